@@ -1,0 +1,1 @@
+"""Readers: bytes in, one `Document` out. They know nothing of personal data."""

@@ -1,0 +1,43 @@
+"""Why a file, or a part of one, was not read. The wording is fixed, because a parser's own message can quote the file."""
+
+from enum import Enum
+
+
+class Cause(Enum):
+    """Each value is what happened and what the owner can do about it."""
+
+    BROKEN = ("the file is damaged or incomplete", "Open it in its own program and save it again, or copy it anew.")
+    ENCRYPTED = ("the file is protected by a password", "Save a copy without the password and put that in RED.")
+    UNSUPPORTED = ("this kind of file is not supported", "Save it as PDF, DOCX, XLSX or text.")
+    TOO_LARGE = ("the file is past a size limit", "Split it into smaller files.")
+    TOO_DEEP = ("the file is nested past the depth limit", "Save the inner part as a file of its own.")
+    NEEDS_OCR = (
+        "the text is a picture, or its font cannot be decoded",
+        "Install Tesseract with Russian (Debian: apt install tesseract-ocr tesseract-ocr-rus) and run again.",
+    )
+    POOR_SCAN = ("the scan could not be read with confidence", "Scan it again at 300 dpi, or use the original file.")
+    NEEDS_LIBREOFFICE = (
+        "this format is read through LibreOffice",
+        "Install LibreOffice and run again, or save the file as DOCX.",
+    )
+    BINARY = ("encoded or binary data cannot be checked", "If it is needed, decode it and put it in RED as a file.")
+    NO_VALUE = ("a formula has no saved result", "Open the workbook, let it recalculate and save it.")
+
+    def __init__(self, summary: str, advice: str) -> None:
+        self.summary = summary
+        self.advice = advice
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+class Unreadable(Exception):
+    """The whole file cannot be read."""
+
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return self.cause.summary

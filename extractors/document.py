@@ -1,0 +1,119 @@
+"""The one shape that every reader gives and every later stage takes.
+
+A `place` says where a block came from ("page 3", "footer", "sheet 2") and never quotes the file, so it is safe
+to log. Text that the file supplies, a sheet's name included, goes only into the fields that `texts` lists.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from typing import Literal
+
+from extractors.causes import Cause
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str = field(repr=False)
+    place: str
+    style: Literal["text", "heading", "item", "code", "verbatim"] = "text"
+    """`verbatim` is a stretch of a text or Markdown file, written back with its own markup."""
+    level: int = 0
+    """A heading's rank from 1, or a list item's depth from 0."""
+    marker: str = field(default="", repr=False)
+    """A list item's number as displayed ("2.1.", "а)"); empty for a bullet."""
+    hidden: bool = False
+    """Learned from but never published: deleted revisions, properties, invisible text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A named value: a mail header, a form field, a JSON key, a document property.
+
+    Where the format itself defines the role, `name` is one of: author, sender, recipient, organiser, attendee, speaker.
+    """
+
+    name: str = field(repr=False)
+    value: str = field(repr=False)
+    place: str
+    parents: tuple[str, ...] = field(default=(), repr=False)
+    """The names of the enclosing keys, outermost first. Context and depth only: they are not published from here."""
+    front_matter: bool = False
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A rectangle of cells. A header of several rows is joined into one, and a merged cell's text stands once."""
+
+    rows: Sequence[Sequence[str]] = field(repr=False)
+    place: str
+    has_header: bool = True
+    """Whether the first row looks like a header by its shape. Detection does not rely on it being right."""
+    row_numbers: Sequence[int] = ()
+    column_numbers: Sequence[int] = ()
+    """Each row's and column's number in the source, from 1, where spacers were dropped. Empty means 1, 2, 3..."""
+    verbatim: bool = False
+    """The cells are Markdown already."""
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A part that may hold text and could not be read. It makes the file partial."""
+
+    cause: Cause
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Omitted:
+    """A part left out on purpose, which leaves a placeholder."""
+
+    what: Literal["picture", "object"]
+    place: str
+
+
+Block = Paragraph | Field | Table | Unread | Omitted
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    format: str
+    """What the bytes turned out to be, as the usual extension without its dot."""
+    blocks: Sequence[Block]
+    source: str | None = field(default=None, repr=False)
+    """The decoded file, for formats that are text. In txt and md, `texts` are its substrings, in order."""
+
+    def texts(self) -> Iterator[str]:
+        """Every string that came from the file, in a fixed order."""
+        return chain.from_iterable(map(texts_of, self.blocks))
+
+    def with_texts(self, texts: Iterable[str]) -> Document:
+        """The same structure with other strings, given in the order of `texts`."""
+        supply = iter(texts)
+        return Document(self.format, [_refill(block, supply) for block in self.blocks])
+
+
+def texts_of(block: Block) -> Iterable[str]:
+    match block:
+        case Paragraph():
+            return (block.marker, block.text)
+        case Field():
+            return (block.name, block.value)
+        case Table():
+            return chain.from_iterable(block.rows)
+    return ()
+
+
+def _refill(block: Block, supply: Iterator[str]) -> Block:
+    match block:
+        case Paragraph():
+            return replace(block, marker=next(supply), text=next(supply))
+        case Field():
+            return replace(block, name=next(supply), value=next(supply), parents=("",) * len(block.parents))
+        case Table():
+            return replace(block, rows=[list(islice(supply, len(row))) for row in block.rows])
+    return block

@@ -1,0 +1,1 @@
+"""Pseudonymise Russian documents, and restore the names in a model's answer."""

@@ -1,0 +1,1 @@
+"""Find personal data in a document. A pure function of the document and the policy."""

@@ -1,0 +1,130 @@
+"""The text as a person would read it, with a way back to offsets in the original.
+
+Detectors and the gate read the view, so no rule has to know of soft hyphens, escapes or look-alike letters.
+"""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from urllib.parse import unquote
+
+from pipeline.labels import PLACEHOLDER
+
+BLANK = "\ufffc"
+"""Stands for each character of a label that is already there: neither a letter, a digit nor a space."""
+BARRIER = "\n\0\n"
+"""Separates strings that are not one text, such as cells. No finding or context reaches across the NUL."""
+
+_SAME_LENGTH = {
+    **dict.fromkeys(
+        "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "
+    ),
+    **dict.fromkeys("\u2010\u2011\u2012\u2212", "-"),
+    **dict.fromkeys("\u2028\u2029\x85\v\f\r", "\n"),
+    **dict.fromkeys("’ʼ", "'"),
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+    "ё": "е",
+    "Ё": "Е",
+    "İ": "I",  # The only letter whose lower case is longer than itself.
+}
+_ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
+
+_IRREGULAR = re.compile(
+    r"""(?=[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r])(?:
+      (?P<dropped>\u00ad[ \t]*\r?\n[ \t]*|[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+|\r(?=\n)
+        |\\(?=[_*.@+()\#-])
+        |(?<=[А-Яа-яЁё])-[ \t]*\r?\n[ \t]*(?=[а-яё]))
+    | (?P<hyphen>(?<=\w)-[ \t]*\r?\n[ \t]*(?=\w))
+    | (?P<marks>[\u0300-\u036f]+)
+    | (?P<ligature>[\ufb00-\ufb06])
+    | (?P<percent>%[CDcd][0-9A-Fa-f]%[89ABab][0-9A-Fa-f]|(?<![\d ])%(?:20|40)|%(?:20|40)(?=[%A-Za-z])|%2[Bb])
+    | (?P<escape>\\u0[04][0-9A-Fa-f]{2})
+    | (?P<entity>&(?:\#\d{2,5}|\#[xX][0-9A-Fa-f]{2,4}|nbsp|shy|quot|amp|laquo|raquo|commat);)
+    )""",
+    re.VERBOSE,
+)
+
+_LATIN_TWINS, _CYRILLIC_TWINS = "AaBCcEeHKkMOoPpTXxYyë", "АаВСсЕеНКкМОоРрТХхУуе"
+_TO_CYRILLIC = str.maketrans(_LATIN_TWINS, _CYRILLIC_TWINS)
+_TO_LATIN = str.maketrans(_CYRILLIC_TWINS[:-1], _LATIN_TWINS[:-1])
+_SCRIPT_CHANGE = re.compile("[A-Za-zë](?:[А-я]|(?<=[А-я].))")
+_LETTERS = re.compile("[A-Za-zëА-я]+")
+
+
+class View:
+    """`text` is the normalised text. Letter case is kept."""
+
+    def __init__(self, original: str) -> None:
+        self._positions: list[int] = []
+        self._origins: list[tuple[int, int, int]] = []
+        blanked = PLACEHOLDER.sub(lambda label: BLANK * len(label[0]), original)
+        text = _ODD_CHARACTER.sub(lambda odd: _SAME_LENGTH[odd[0]], self._regularise(blanked))
+        self.text = _unmix_scripts(text)
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The stretch of the original that a stretch of the view came from."""
+        if not self._positions:
+            return start, end
+        first = bisect_right(self._positions, start) - 1
+        if first >= 0:
+            view_end, original_start, original_end = self._origins[first]
+            start = original_start if start < view_end else original_end + start - view_end
+        last = bisect_left(self._positions, end) - 1
+        if last >= 0:
+            view_end, _, original_end = self._origins[last]
+            end = original_end + max(0, end - view_end)
+        return start, end
+
+    def _regularise(self, text: str) -> str:
+        parts: list[str] = []
+        done = length = 0
+        for match in _IRREGULAR.finditer(text):
+            start, end = match.span()
+            if match.lastgroup == "marks" and start > done:
+                start -= 1
+            replacement = _read(match.lastgroup, text[start:end])
+            parts += text[done:start], replacement
+            length += start - done
+            self._positions.append(length)
+            length += len(replacement)
+            self._origins.append((length, start, end))
+            done = end
+        return "".join([*parts, text[done:]])
+
+
+def _read(kind: str | None, piece: str) -> str:
+    match kind:
+        case "hyphen":
+            return "-"
+        case "marks":  # A letter and its marks: «й» saved by macOS in two parts, or a stress accent.
+            letter = unicodedata.normalize("NFC", piece)[0]
+            return "" if unicodedata.combining(letter) else letter
+        case "ligature":
+            return unicodedata.normalize("NFKC", piece)
+        case "percent":
+            return unquote(piece)
+        case "escape":
+            return chr(int(piece[2:], 16)).replace("\0", " ")
+        case "entity":
+            return html.unescape(piece).replace("\u00ad", "")
+    return ""
+
+
+def _unmix_scripts(text: str) -> str:
+    """Write a word that mixes Latin and Cyrillic twins in the script of its other letters."""
+    if not _SCRIPT_CHANGE.search(text):
+        return text
+    return _LETTERS.sub(lambda word: _one_script(word[0]), text)
+
+
+def _one_script(word: str) -> str:
+    if word.isascii() or not _SCRIPT_CHANGE.search(word):
+        return word
+    cyrillic = word.translate(_TO_CYRILLIC)
+    if min(cyrillic) >= "А":
+        return cyrillic
+    latin = word.translate(_TO_LATIN)
+    return latin if latin.isascii() else word

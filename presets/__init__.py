@@ -1,0 +1,1 @@
+"""Policies and word lists, and their loader."""
