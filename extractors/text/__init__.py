@@ -1,0 +1,1 @@
+"""Readers of the formats that are text: each takes the decoded file."""
