@@ -1,4 +1,4 @@
-"""Why a file, or a part of one, was not read. The wording is fixed, because a parser's own message can quote the file."""
+"""Why a file, or a part of one, was not read. The wording is fixed: a parser's own message can quote the file."""
 
 from enum import Enum
 

@@ -6,7 +6,19 @@ UNKNOWN = "[неизвестное значение]"
 WITHHELD = "[фрагмент скрыт]"
 UNREAD = "[не прочитано]"
 OMITTED = {"picture": "[изображение]", "object": "[вложенный объект]"}
-MARKERS = (UNKNOWN, WITHHELD, UNREAD, *OMITTED.values())
+NEUTRAL = {
+    "PERSON": "[лицо]",
+    "ORG": "[организация]",
+    "PHONE": "[телефон]",
+    "EMAIL": "[почта]",
+    "TG": "[аккаунт]",
+    "URL": "[ссылка]",
+    "ADDRESS": "[адрес]",
+    "DOB": "[дата]",
+    "LOC": "[место]",
+}
+NEUTRAL_NUMBER = "[номер]"
+MARKERS = (UNKNOWN, WITHHELD, UNREAD, NEUTRAL_NUMBER, *NEUTRAL.values(), *OMITTED.values())
 
 _LABEL = (
     r"\\?\[(?P<type>[A-Z]{2,12})\\?_(?P<n>\d{1,9})\\?\]"
@@ -14,8 +26,8 @@ _LABEL = (
     r"|\+7 000 (?P<phone>\d{3}-\d\d-\d\d)(?!\d)"
     r"|u(?<![\w.+-]u)ser(?P<email>\d{1,9})@example\.com(?![\w-]|\.\w)"
 )
-LABEL = re.compile(_LABEL)
-PLACEHOLDER = re.compile("|".join([_LABEL, *map(re.escape, MARKERS)]))
+LABEL = re.compile(rf"(?=[\\\[{{+u])(?:{_LABEL})")
+PLACEHOLDER = re.compile(rf"(?=[\\\[{{+u])(?:{'|'.join([_LABEL, *map(re.escape, MARKERS)])})")
 """Anything that we write in place of the user's text."""
 
 

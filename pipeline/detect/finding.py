@@ -1,6 +1,7 @@
 """What a detector reports."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(slots=True)
@@ -13,3 +14,23 @@ class Finding:
     rule: str
     key: str = field(repr=False)
     """The value's normal form: two findings of one type with one key are one entity, and get one label."""
+
+
+class Entity(NamedTuple):
+    """One person, organisation or identifier, however often and in whatever form a document mentions it."""
+
+    type: str
+    key: str
+    original: str
+    """What a label is restored to. For a person, the fullest mention, in the nominative."""
+    terms: tuple[str, ...] = ()
+    """By what it is recognised in other documents: see `spread`."""
+    roles: str = ""
+    """For a person, a letter for each word of `original`: Surname, First name, Patronymic, Initials, X a particle."""
+    gender: str = ""
+    """For a person, "m", "f" or, when nothing tells, ""."""
+    forms: tuple[str, ...] = ()
+    """For a person, the name's words as they were really written, in other cases than the nominative."""
+
+    def __repr__(self) -> str:
+        return f"Entity({self.type})"

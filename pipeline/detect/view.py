@@ -9,6 +9,7 @@ import html
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from pipeline.labels import PLACEHOLDER
@@ -128,3 +129,14 @@ def _one_script(word: str) -> str:
         return cyrillic
     latin = word.translate(_TO_LATIN)
     return latin if latin.isascii() else word
+
+
+def blank_out(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with these stretches made to look like labels, so that later rules pass over them."""
+    parts: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        if end > done:
+            parts += text[done:start], BLANK * (end - max(start, done))
+            done = end
+    return "".join([*parts, text[done:]])

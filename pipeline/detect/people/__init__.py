@@ -1,0 +1,1 @@
+"""People: which words are names, and which mentions are one person."""

@@ -1,0 +1,43 @@
+"""A person's key: "surname|first name|patronymic", nominative and lower case. An initial is one letter."""
+
+
+def make_key(surname: str, first: str, patronymic: str) -> str:
+    return f"{surname}|{first}|{patronymic}"
+
+
+def parts_fit(one: str, other: str) -> bool:
+    """Whether two first names or patronymics can be the same: one is missing, or is the other's initial."""
+    return one == other or (min(len(one), len(other)) <= 1 and (one.startswith(other) or other.startswith(one)))
+
+
+def fits(one: str, other: str) -> bool:
+    (surname, *given), (other_surname, *other_given) = one.split("|"), other.split("|")
+    return surname == other_surname and len(given) == len(other_given) and all(map(parts_fit, given, other_given))
+
+
+def detail(key: str) -> int:
+    """How much a key says: two for a word, one for an initial."""
+    return sum(min(len(part), 2) for part in key.split("|"))
+
+
+def shorter_keys(key: str) -> list[str]:
+    """The less complete keys that still say enough to be this person in another document."""
+    if not _identifies(key):
+        return []
+    surname, first, patronymic = key.split("|")
+    shorter = {f"{surname}|{first}|", f"{surname}|{first}|{patronymic[:1]}", f"{surname}|{first[0]}|{patronymic[:1]}"}
+    return [each for each in shorter if each != key and _identifies(each)]
+
+
+def linking_prefix(key: str) -> str | None:
+    """What the fuller keys of this person start with, where there can be any."""
+    if not _identifies(key) or detail(key) == 6:
+        return None
+    surname, first, _ = key.split("|")
+    return f"{surname}|{first}"
+
+
+def _identifies(key: str) -> bool:
+    """A surname with a first name or with both initials. Anything less fits too many people."""
+    parts = key.split("|")
+    return len(parts) == 3 and bool(parts[0] and parts[1]) and len(parts[1]) + len(parts[2]) > 1

@@ -1,0 +1,59 @@
+"""The last check before GREEN. It reads a finished buffer and never edits it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipeline.detect.phrases import phrases_of
+from pipeline.detect.view import BLANK, View, blank_out
+from pipeline.gate.names import doubtful_names
+from pipeline.gate.numbers import doubtful_numbers
+from pipeline.gate.survivors import Secrets, surviving_pieces, surviving_terms
+from pipeline.mask.modes import RESIDUE
+from presets.policy import TYPES, Policy
+
+_BARE_LABEL = re.compile(rf"(?:{'|'.join(TYPES)})(?:_\d{{1,8}}|(?![A-Za-z]))")
+
+
+class Doubt(NamedTuple):
+    start: int
+    end: int
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    survivors: Collection[str] = field(repr=False)
+    """Pieces of found values. Any at all is our own bug, and the whole file is held."""
+    doubts: Sequence[Doubt]
+    """What looks personal and has no explanation, as offsets in the buffer."""
+
+
+def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str] = ()) -> Verdict:
+    """`residues` are the short forms that the partial mode may leave, exactly as it may write them."""
+    view = View(_without_residues(buffer.replace("<br>", "    "), residues))
+    survivors = surviving_pieces(view.text, secrets)
+    text = blank_out(view.text, phrases_of(policy.never_hide).spans(view.text))
+    survivors |= surviving_terms(text, secrets)
+    doubts = [*doubtful_numbers(text, policy.hidden), *(doubtful_names(text) if "PERSON" in policy.hidden else ())]
+    return Verdict(survivors, sorted(Doubt(*view.span(start, end), rule) for start, end, rule in doubts))
+
+
+def passes_as_name(name: str, secrets: Secrets, policy: Policy) -> bool:
+    """Whether a masked file or folder name may be published. There a label has no brackets, and `_` is a space."""
+    verdict = check(_BARE_LABEL.sub(BLANK, name).replace("_", " "), secrets, policy)
+    return not verdict.survivors and not verdict.doubts
+
+
+def _without_residues(buffer: str, residues: Collection[str]) -> str:
+    def blank(match: re.Match[str]) -> str:
+        found = match[0]
+        if found.replace("\\", "") in residues:
+            return BLANK * len(found)
+        # A lone initial, with an ordinary word before it that the pattern took for a surname.
+        return found[:-2] + BLANK * 2 if found[-2:] in residues else found
+
+    return RESIDUE.sub(blank, buffer) if residues else buffer

@@ -1,0 +1,1 @@
+"""Give labels, replace values with them, render the result, and restore the values."""

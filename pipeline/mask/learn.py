@@ -1,0 +1,122 @@
+"""The writer's two steps: give labels to what a document holds, then look up what the vault spreads into it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pipeline.detect.finding import Entity
+from pipeline.detect.people.keys import detail, fits, linking_prefix, shorter_keys
+from pipeline.mask.vault import Vault
+
+_MAX_FORMS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """All that the vault's writer needs of one document."""
+
+    entities: Sequence[Entity] = field(repr=False)
+    """In order of first mention. Those that the policy removes are left out, since nothing is stored of them."""
+    candidates: Mapping[str, Entity | None] = field(repr=False)
+    """The terms that the document would still show, and for a name, who it would be."""
+    labels_seen: Sequence[tuple[str, int]]
+    hidden: frozenset[str]
+    removed: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """All that masking needs of the vault, for one document."""
+
+    numbers: Mapping[str, Mapping[str, int]] = field(repr=False)
+    """By type and key."""
+    spread: Mapping[str, Entity] = field(repr=False)
+    """The candidates that the vault knows, by term."""
+
+
+def learn(lesson: Lesson, vault: Vault, origin: str = "") -> None:
+    """Label the document's entities. Doing it again changes nothing."""
+    with vault.transaction():
+        vault.reserve(lesson.labels_seen)
+        give_labels(lesson.entities, vault, origin)
+
+
+def recall(lesson: Lesson, vault: Vault, origin: str = "") -> Known:
+    """Call after `learn` for the whole batch. A known surname met alone gets a label of its own here."""
+    spread: dict[str, Entity] = {}
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
+    with vault.transaction():
+        for term, (type, n) in vault.owners(lesson.candidates).items():
+            if type not in lesson.hidden:
+                continue
+            if person := lesson.candidates[term]:
+                spread[term] = person
+            elif entry := vault.entry(type, n):
+                spread[term] = entry.entity
+                numbers[type][entry.entity.key] = n
+        people = [spread[term] for term in sorted(spread) if lesson.candidates[term] and "PERSON" not in lesson.removed]
+        give_labels(people, vault, origin)
+        for type, entities in _by_type([*lesson.entities, *people]).items():
+            numbers[type].update(vault.numbers(type, entities))
+    return Known(dict(numbers), spread)
+
+
+def give_labels(entities: Iterable[Entity], vault: Vault, origin: str = "") -> None:
+    for type, by_key in _by_type(entities).items():
+        numbers = vault.numbers(type, by_key)
+        if type == "PERSON":
+            numbers |= _link_people([person for key, person in by_key.items() if key not in numbers], vault)
+            _enrich_people(by_key, numbers, vault)
+        new = [entity for key, entity in by_key.items() if key not in numbers]
+        numbered = list(zip(vault.free_numbers(type, len(new)), new, strict=True))
+        vault.store(numbered, origin)
+        vault.link((type, entity.key, n) for n, entity in numbered)
+        numbers.update((entity.key, n) for n, entity in numbered)
+        terms = {term: numbers[key] for key, entity in reversed(by_key.items()) for term in entity.terms}
+        vault.teach((term, type, terms[term]) for term in sorted(terms))
+
+
+def _by_type(entities: Iterable[Entity]) -> dict[str, dict[str, Entity]]:
+    grouped: dict[str, dict[str, Entity]] = defaultdict(dict)
+    for entity in entities:
+        grouped[entity.type].setdefault(entity.key, entity)
+    return grouped
+
+
+def _link_people(people: Sequence[Entity], vault: Vault) -> dict[str, int]:
+    """Join «Анна Ветрова» or «Ветрова А. И.» to the one stored person who fits, whichever was seen first."""
+    shorter = {person.key: shorter_keys(person.key) for person in people}
+    stored = vault.numbers("PERSON", {key for keys in shorter.values() for key in keys})
+    linked: dict[str, int] = {}
+    claimed: set[int] = set()
+    for person in people:
+        near = {stored[key] for key in shorter[person.key] if key in stored}
+        if prefix := linking_prefix(person.key):
+            near.update(n for key, n in vault.keys_starting("PERSON", prefix) if fits(key, person.key))
+        # Two people of one document were already told apart there.
+        fitting = [n for n in near - claimed if (entry := vault.entry("PERSON", n)) and _same(entry.entity, person)]
+        if len(fitting) == 1:
+            linked[person.key] = fitting[0]
+            claimed.add(fitting[0])
+    vault.link(("PERSON", key, n) for key, n in linked.items())
+    return linked
+
+
+def _same(stored: Entity, person: Entity) -> bool:
+    return fits(stored.key, person.key) and {stored.gender, person.gender} != {"m", "f"}
+
+
+def _enrich_people(people: Mapping[str, Entity], numbers: Mapping[str, int], vault: Vault) -> None:
+    """Keep the fullest name of each, and the case forms that restoring prefers."""
+    for key, n in numbers.items():
+        person = people[key]
+        if not (entry := vault.entry("PERSON", n)):
+            continue
+        stored = entry.entity
+        fuller = person if fits(stored.key, key) and detail(key) > detail(stored.key) else stored
+        forms = tuple(dict.fromkeys(stored.forms + person.forms))[:_MAX_FORMS]
+        enriched = fuller._replace(terms=(), forms=forms, gender=fuller.gender or person.gender)
+        if enriched != stored:
+            vault.store([(n, enriched)])

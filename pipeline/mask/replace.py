@@ -1,0 +1,61 @@
+"""Replace findings with what stands in for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from pipeline.detect.finding import Entity, Finding
+from pipeline.labels import format_label
+from pipeline.mask.learn import Known
+from pipeline.mask.modes import neutral_word, partial_form
+from presets.policy import Policy
+
+StandIn = Callable[[Finding], str]
+
+
+def stand_ins(
+    policy: Policy, known: Known, entities: Mapping[tuple[str, str], Entity], *, in_path: bool = False
+) -> StandIn:
+    modes = {type: policy.mode_of(type) for type in policy.types}
+
+    def in_text(finding: Finding) -> str:
+        type = finding.type
+        if modes[type] == "labels":
+            return format_label(type, known.numbers[type][finding.key])
+        return partial_form(entities[type, finding.key]) if modes[type] == "partial" else neutral_word(type)
+
+    def in_file_name(finding: Finding) -> str:
+        type = finding.type
+        return f"{type}_{known.numbers[type][finding.key]}" if modes[type] == "labels" else type
+
+    return in_file_name if in_path else in_text
+
+
+def replace_findings(text: str, findings: Sequence[Finding], stand_in: StandIn) -> str:
+    """Cover the union of the findings. One that lies inside another is covered by the outer one's label."""
+    parts: list[str] = []
+    done = 0
+    for finding in outermost(findings):
+        replacement = stand_in(finding)
+        parts += text[done : finding.start], replacement
+        done = finding.end
+        if replacement[-1] not in "]." and _TOUCHING.match(text, done) and "_" not in replacement:
+            parts.append(" ")  # A fake phone or address must not grow into another one.
+    parts.append(text[done:])
+    return "".join(parts)
+
+
+_TOUCHING = re.compile(r"[^\W_]")
+
+
+def outermost(findings: Sequence[Finding]) -> Iterable[Finding]:
+    return findings if len(findings) == 1 else _sweep(findings)
+
+
+def _sweep(findings: Sequence[Finding]) -> Iterator[Finding]:
+    covered = 0
+    for finding in sorted(findings, key=lambda each: (each.start, -each.end)):
+        if finding.end > covered:
+            covered = finding.end
+            yield finding

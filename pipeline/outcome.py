@@ -1,0 +1,90 @@
+"""How a document ended."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from extractors.causes import Cause
+
+Status = Literal["green", "partial", "quarantined"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Why a file or a fragment was kept back. All but `excerpt` and `words` is safe to log."""
+
+    code: str
+    summary: str
+    advice: str
+    place: str = ""
+    excerpt: str = field(default="", repr=False)
+    """For the owner alone: the doubtful words in their surroundings."""
+    words: tuple[str, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def unread(cls, cause: Cause, place: str = "") -> Hold:
+        return cls(cause.code, cause.summary, cause.advice, place)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Status
+    preset: str | None = None
+    content: bytes | None = field(default=None, repr=False)
+    """Exactly the bytes that passed the gate; None when quarantined."""
+    path: Sequence[str | None] = ()
+    """The source's path, masked, part by part. A part that did not pass the gate is None."""
+    suffix: str = ".md"
+    """What to add to the file's name: nothing where the output keeps the source's format."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """Replacements, by type."""
+    holds: Sequence[Hold] = ()
+    """For a quarantined file the first is the cause."""
+    left_out: Sequence[str] = ()
+    """The kinds of part that were dropped on purpose, such as "picture"."""
+
+    @property
+    def reason(self) -> str | None:
+        causes = self.holds[:1] if self.status == "quarantined" else self.holds
+        return "; ".join(dict.fromkeys(hold.summary for hold in causes)) or None
+
+
+def quarantined(*holds: Hold, preset: str | None = None) -> Outcome:
+    return Outcome("quarantined", preset, holds=holds)
+
+
+def blocked(types: Sequence[str]) -> Hold:
+    return Hold(
+        "blocked",
+        f"the policy blocks {', '.join(types)}",
+        "Take these values out of the source, or set the type to 'mask' in the policy.",
+    )
+
+
+def survived(pieces: Sequence[str]) -> Hold:
+    return Hold(
+        "survivor",
+        "a value that was found was still there after masking",
+        "This is a fault in pii-mask: please report it with an invented example. Meanwhile add the words to always_hide.",
+        words=tuple(pieces),
+    )
+
+
+def doubted(rule: str, place: str, excerpt: str, words: Sequence[str]) -> Hold:
+    return Hold(
+        "doubt",
+        f"unexplained {rule.replace('_', ' ')}",
+        "If it is personal, add it to always_hide; if it is not, to never_hide.",
+        place,
+        excerpt,
+        tuple(words),
+    )
+
+
+TOO_MANY_DOUBTS = Hold(
+    "too_many_doubts",
+    "too much of the file is in doubt",
+    "Look through the doubtful words and add each to always_hide or never_hide.",
+)

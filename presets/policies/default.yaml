@@ -1,0 +1,29 @@
+version: 1
+description: Letters, notes and any other text. Masks people, identifiers, and organisations that are named as such.
+mode: labels
+organisations: named
+speakers: false
+ner: true
+max_withheld_percent: 40
+types:
+  PERSON: mask
+  ORG: mask
+  PHONE: mask
+  EMAIL: mask
+  TG: mask
+  URL: mask
+  ADDRESS: mask
+  DOB: mask
+  INN: mask
+  OGRN: mask
+  KPP: mask
+  SNILS: mask
+  PASSPORT: mask
+  DOC: mask
+  CARD: mask
+  ACCOUNT: mask
+  IBAN: mask
+  VAT: mask
+  UID: mask
+  IP: mask
+  LOC: allow
