@@ -1,0 +1,111 @@
+"""Older and OpenDocument formats: LibreOffice converts them, and our own readers read the result."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from extractors.causes import Cause, Unreadable
+from extractors.document import Document
+from extractors.limits import MAX_FILE_BYTES
+from extractors.ooxml import Package, read_properties
+from extractors.slides import read_pptx
+from extractors.word import read_docx
+
+TIMEOUT_SECONDS = 120
+
+# Naming the import filter stops LibreOffice from reading a damaged file as plain text.
+_CONVERSIONS = {
+    "doc": ("MS Word 97", "docx"),
+    "odt": ("writer8", "docx"),
+    "ppt": ("MS PowerPoint 97", "pptx"),
+    "odp": ("impress8", "pptx"),
+}
+_USUAL_PLACES = (
+    "/Applications/LibreOffice.app/Contents/MacOS/soffice",
+    r"C:\Program Files\LibreOffice\program\soffice.exe",
+)
+# No macros, and no fetching of the pictures or sections that a document links to.
+_SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
+<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
+<prop oor:name="DisableActiveContent"><value>true</value></prop>
+<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
+</item>
+<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>
+</oor:items>
+"""
+
+
+def libreoffice_available() -> bool:
+    return _find_program() is not None
+
+
+def read_converted(data: bytes, format: str) -> Document:
+    """Read a doc, odt, ppt or odp file."""
+    if (program := _find_program()) is None:
+        raise Unreadable(Cause.NEEDS_LIBREOFFICE)
+    properties = []
+    if format in ("odt", "odp"):
+        package = Package(data)
+        if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
+            raise Unreadable(Cause.ENCRYPTED)
+        properties = read_properties(package)
+    with tempfile.TemporaryDirectory(prefix="pii-mask-") as folder:
+        converted = _convert(program, data, format, Path(folder))
+    blocks = (read_docx if _CONVERSIONS[format][1] == "docx" else read_pptx)(converted).blocks
+    return Document(format, [*blocks, *properties])
+
+
+def _find_program() -> str | None:
+    return next(filter(None, map(shutil.which, ("soffice", "libreoffice", *_USUAL_PLACES))), None)
+
+
+def _convert(program: str, data: bytes, format: str, folder: Path) -> bytes:
+    """The profile and LibreOffice's own temporary files stay in the private folder, and go with it."""
+    import_filter, target = _CONVERSIONS[format]
+    source = folder / f"document.{format}"
+    source.write_bytes(data)
+    profile = folder / "profile"
+    (profile / "user").mkdir(parents=True)
+    (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
+    command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
+    command += [f"--infilter={import_filter}", "--convert-to", target, "--outdir", str(folder), str(source)]
+    _run(command, folder)
+    result = source.with_suffix(f".{target}")
+    if not result.exists():
+        raise Unreadable(Cause.BROKEN)
+    if result.stat().st_size > MAX_FILE_BYTES:
+        raise Unreadable(Cause.TOO_LARGE)
+    return result.read_bytes()
+
+
+def _run(command: list[str], folder: Path) -> None:
+    environment = os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
+    silence = subprocess.DEVNULL
+    with subprocess.Popen(
+        command, stdin=silence, stdout=silence, stderr=silence, env=environment, start_new_session=True
+    ) as process:
+        try:
+            process.wait(TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise Unreadable(Cause.TOO_LARGE) from None
+        finally:
+            if process.returncode is None:
+                _stop(process)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """The launcher starts the real program as its child, so its whole group is ended."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,65 @@
+"""What lies around a sheet's cells: comments, drawings, links, page headers and footers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from extractors.causes import Cause
+from extractors.document import Block, Omitted, Paragraph, Unread
+from extractors.drawings import read_shapes
+from extractors.ooxml import Package, join_text, read_links, read_or_report, write_comment
+from extractors.sheets.strings import read_rich_text
+
+_PAGE_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)', re.DOTALL)
+_PAGE_CODE_TEXTS = {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0", "&P": "#", "&N": "#"}
+
+
+def read_page_text(lines: Iterable[str], place: str) -> list[Block]:
+    """The left, centre and right parts of page headers and footers, without their font and field codes."""
+    plain = "\0".join(_PAGE_CODE.sub(lambda code: _PAGE_CODE_TEXTS.get(code[0], ""), line) for line in lines)
+    parts = dict.fromkeys(part.strip() for part in plain.split("\0"))
+    return [Paragraph(part, f"{place} header or footer") for part in parts if any(map(str.isalnum, part))]
+
+
+def read_people(package: Package, workbook_part: str) -> dict[str | None, str | None]:
+    """The authors of threaded comments, by id."""
+    parts = filter(package.__contains__, package.related(workbook_part, "person"))
+    return {person.get("id"): person.get("displayName") for part in parts for person in package.parse(part)}
+
+
+def read_attachments(package: Package, sheet: str, people: Mapping[str | None, str | None], place: str) -> list[Block]:
+    """The comments, drawings, objects and links of an XLSX or XLSB sheet."""
+    return [
+        *read_or_report(_read_comments(package, sheet, people, f"{place} comments"), f"{place} comments"),
+        *read_or_report(_read_drawings(package, sheet, place), f"{place} drawing"),
+        *(Omitted("object", place) for _ in package.related(sheet, "oleObject", "package", "control", "ctrlProp")),
+        *read_links(package, sheet, place),
+    ]
+
+
+def _read_drawings(package: Package, sheet: str, place: str) -> Iterator[Block]:
+    for part in package.related(sheet, "drawing"):
+        yield from read_shapes(package.parse(part), package, part, place)
+        yield from read_links(package, part, place)
+
+
+def _read_comments(
+    package: Package, sheet: str, people: Mapping[str | None, str | None], place: str
+) -> Iterator[Block]:
+    threaded = set()
+    for part in package.related(sheet, "threadedComment"):
+        for comment in package.parse(part).iterfind("{*}threadedComment"):
+            threaded.add(comment.get("ref"))
+            yield from write_comment(people.get(comment.get("personId")), comment.findtext("{*}text") or "", place)
+    for part in package.related(sheet, "comments"):
+        if part.endswith(".bin"):
+            yield Unread(Cause.UNSUPPORTED, place)
+            continue
+        root = package.parse(part)
+        authors = {str(index): join_text(name) for index, name in enumerate(root.iterfind("{*}authors/{*}author"))}
+        for comment in root.iterfind("{*}commentList/{*}comment"):
+            # Each thread is repeated as a plain note for older programs.
+            if comment.get("ref") not in threaded:
+                text = "".join(map(read_rich_text, comment.iterfind("{*}text")))
+                yield from write_comment(authors.get(comment.get("authorId", "")), text, place)

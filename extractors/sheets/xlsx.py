@@ -1,0 +1,187 @@
+"""XLSX cells, streamed once with their formats and formulas.
+
+calamine has neither, turns a number under a date format into a date, and allocates a sparse sheet's whole rectangle.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from extractors.causes import Cause, Unreadable
+from extractors.document import Block, Field, Omitted, Paragraph
+from extractors.grid import Cells, blocks_of_cells
+from extractors.limits import MAX_CELLS
+from extractors.ooxml import (
+    Element,
+    Package,
+    attribute_of,
+    hide_texts,
+    join_text,
+    name_of,
+    read_or_report,
+    read_properties,
+)
+from extractors.sheets.margins import read_attachments, read_page_text, read_people
+from extractors.sheets.numbers import Show, compile_format, show_plain
+from extractors.sheets.strings import decode_escapes, read_rich_text
+
+_DIGITS = "0123456789"
+_RANGE = re.compile(r"([A-Za-z]{1,3})(\d{1,7}):([A-Za-z]{1,3})(\d{1,7})")
+_QUOTED = re.compile(r'"([^"]*)"')
+_ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d:\d\d(?::\d\d)?)[\d.]*Z?)?")
+
+
+def read_xlsx(data: bytes) -> Iterator[Block]:
+    package = Package(data)
+    part = package.find_main("xl/workbook.xml")
+    workbook = package.parse(part)
+    sheets = workbook.findall("{*}sheets/{*}sheet")
+    if not sheets:
+        raise Unreadable(Cause.BROKEN)
+    reader = _SheetReader(package, part, workbook)
+    people = read_people(package, part)
+    for number, sheet in enumerate(sheets, 1):
+        place = f"sheet {number}"
+        sheet_part = package.follow(part, attribute_of(sheet, "id"))
+        yield Paragraph(decode_escapes(sheet.get("name", "")), place, "heading", 1)
+        yield from read_or_report(reader.read(sheet_part, place), place)
+        yield from read_attachments(package, sheet_part, people, place)
+    yield from _read_defined_names(workbook)
+    if package.related(part, "vbaProject"):
+        yield Omitted("object", "macros")
+    yield from read_properties(package)
+
+
+def _read_defined_names(workbook: Element) -> Iterator[Block]:
+    """A name that holds a constant is content. One that points at cells adds nothing to them."""
+    for entry in workbook.iterfind("{*}definedNames/{*}definedName"):
+        name, value = entry.get("name", ""), entry.text or ""
+        if name.startswith("_xl") or not value:
+            continue
+        if value[0] == value[-1] == '"':
+            yield Field(name, value[1:-1].replace('""', '"'), "defined names")
+        else:
+            yield Field(name, value, "defined names", hidden="!" in value)
+
+
+def _read_formats(package: Package, part: str, workbook: Element) -> dict[str | None, Show]:
+    """How each cell style shows a number, by the style's index as cells write it."""
+    if (styles_part := package.find(part, "styles", "xl/styles.xml")) is None:
+        return {}
+    styles = package.parse(styles_part)
+    settings = workbook.find("{*}workbookPr")
+    from_1904 = settings is not None and settings.get("date1904") in ("1", "true")
+    codes = {
+        int(entry.get("numFmtId", "0")): entry.get("formatCode", "")
+        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    ids = [int(style.get("numFmtId") or "0") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    ways = {format_id: compile_format(format_id, codes, from_1904) for format_id in set(ids)}
+    return {str(index): ways[format_id] for index, format_id in enumerate(ids)}
+
+
+@lru_cache(maxsize=2**14)
+def _number_column(letters: str) -> int:
+    number = 0
+    for letter in letters.upper().strip("$"):
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number
+
+
+class _SheetReader:
+    def __init__(self, package: Package, part: str, workbook: Element) -> None:
+        self._package = package
+        self._formats = _read_formats(package, part, workbook)
+        strings = package.find(part, "sharedStrings", "xl/sharedStrings.xml")
+        self._strings = list(map(read_rich_text, package.stream(strings, "si"))) if strings else []
+        self._room = MAX_CELLS
+        self._shared_formulas: dict[str | None, tuple[str, str]] = {}
+        self._literals: dict[str, None] = {}
+
+    def read(self, part: str, place: str) -> Iterator[Block]:
+        cells: Cells = {}
+        merges = {}
+        margins: list[Block] = []
+        self._shared_formulas, self._literals = {}, {}
+        number = 0
+        for element in self._package.stream(part, "row", "mergeCell", "headerFooter", "dataValidation"):
+            match name_of(element):
+                case "row" if len(element) or not element.text:
+                    number = int(element.get("r") or number + 1)
+                    self._read_row(element, cells.setdefault(number, {}))
+                case "mergeCell" if span := _RANGE.fullmatch(element.get("ref", "")):
+                    merges[int(span[2]), _number_column(span[1])] = (int(span[4]), _number_column(span[3]))
+                case "headerFooter":
+                    margins += read_page_text((decode_escapes(line.text or "") for line in element), place)
+                case "dataValidation":
+                    margins += hide_texts([element.get("prompt"), *_QUOTED.findall(join_text(element))], place)
+        yield from blocks_of_cells(cells, place, merges)
+        yield from margins
+        yield from hide_texts(self._literals, place)
+
+    def _read_row(self, row: Element, texts: dict[int, str]) -> None:
+        column = 0
+        for cell in row:
+            reference = cell.get("r")
+            column = _number_column(reference.rstrip(_DIGITS)) if reference else column + 1
+            if len(cell) and (text := self._read_cell(cell)) and not text.isspace():
+                # Some exporters write a cell twice. Neither text is dropped.
+                texts[column] = f"{texts[column]}\n{text}" if column in texts else text
+                self._room -= 1
+        if self._room < 0:
+            raise Unreadable(Cause.TOO_LARGE)
+
+    def _read_cell(self, cell: Element) -> str:
+        kind = cell.get("t")
+        content = cell[0]
+        if not content.tag.endswith("}v"):
+            if content.tag.endswith("}is"):
+                return read_rich_text(content)
+            return self._read_formula(cell, kind)
+        return self._show(content.text or "", kind, cell)
+
+    def _show(self, stored: str, kind: str | None, cell: Element) -> str:
+        if kind is None or kind == "n" or not stored:
+            return self._formats.get(cell.get("s"), show_plain)(stored)
+        if kind == "s":
+            try:
+                return self._strings[int(stored)]
+            except (IndexError, ValueError):
+                raise Unreadable(Cause.BROKEN) from None
+        if kind == "b":
+            return "FALSE" if stored in ("0", "false") else "TRUE"
+        if kind == "d" and (date := _ISO_DATE.fullmatch(stored)):
+            time = date[4] if date[4] and date[4].strip("0:") else ""
+            return f"{date[3]}.{date[2]}.{date[1]} {time}".rstrip()
+        return decode_escapes(stored)
+
+    def _read_formula(self, cell: Element, kind: str | None) -> str:
+        """The saved result, or the formula itself where the program that wrote the file saved none."""
+        children = {name_of(child): child for child in cell}
+        formula, value = children.get("f"), children.get("v")
+        if formula is not None and formula.text:
+            if '"' in formula.text:
+                self._literals.update(dict.fromkeys(_QUOTED.findall(formula.text)))
+            if formula.get("t") == "shared":
+                self._shared_formulas[formula.get("si")] = (formula.text, cell.get("r", "A1"))
+        if "is" in children:
+            return read_rich_text(children["is"])
+        if value is not None and (value.text or kind == "str"):
+            return self._show(value.text or "", kind, cell)
+        if formula is None:
+            return ""
+        return f"={formula.text}" if formula.text else self._move_shared_formula(formula, cell)
+
+    def _move_shared_formula(self, formula: Element, cell: Element) -> str:
+        from openpyxl.formula.tokenizer import TokenizerError
+        from openpyxl.formula.translate import Translator, TranslatorError
+
+        if formula.get("si") not in self._shared_formulas:
+            return ""
+        text, origin = self._shared_formulas[formula.get("si")]
+        try:
+            return str(Translator(f"={text}", origin).translate_formula(cell.get("r", origin)))
+        except (TokenizerError, TranslatorError):
+            return f"={text}"

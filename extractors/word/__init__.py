@@ -1,0 +1,73 @@
+"""DOCX, read as it looks with every revision accepted: headers, the text, notes, footers and comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from extractors.causes import Cause, Unreadable
+from extractors.document import Block, Document, Omitted, texts_of
+from extractors.ooxml import (
+    Element,
+    Package,
+    hide_authors,
+    name_of,
+    read_links,
+    read_or_report,
+    read_properties,
+    write_comment,
+)
+from extractors.word.body import BodyReader, read_field_codes
+from extractors.word.numbering import Numbering
+from extractors.word.styles import Styles
+from extractors.word.text import W
+
+
+def read_docx(data: bytes) -> Document:
+    package = Package(data)
+    main = package.find_main("word/document.xml")
+    styles = read_styles(package, main)
+    numbering = _parse_optional(package, main, "numbering")
+
+    def read_part(part: str, place: str) -> Iterator[Block]:
+        return _read_part(BodyReader(package, part, place, styles, Numbering(numbering, styles)))
+
+    def read_side_parts(kind: str) -> list[Block]:
+        # The first, odd and even pages of every section each have a header, and mostly the same one.
+        parts = [read_or_report(read_part(part, kind), kind) for part in package.related(main, kind)]
+        distinct = {tuple((type(block), *texts_of(block)) for block in blocks): blocks for blocks in parts}
+        return [block for blocks in distinct.values() for block in blocks]
+
+    try:
+        blocks = [*read_side_parts("header"), *read_part(main, "body")]
+        for kind in ("footnotes", "endnotes", "footer", "comments"):
+            blocks += read_side_parts(kind)
+    except RecursionError:
+        raise Unreadable(Cause.TOO_DEEP) from None
+    if package.related(main, "vbaProject"):
+        blocks.append(Omitted("object", "macros"))
+    return Document("docx", blocks + read_properties(package))
+
+
+def read_styles(package: Package, main: str) -> Styles:
+    return Styles(_parse_optional(package, main, "styles"))
+
+
+def _parse_optional(package: Package, main: str, kind: str) -> Element | None:
+    part = package.find(main, kind, f"word/{kind}.xml")
+    return package.parse(part) if part else None
+
+
+def _read_part(reader: BodyReader) -> Iterator[Block]:
+    root = reader.package.parse(reader.part)
+    if not root.tag.startswith(W):
+        raise Unreadable(Cause.BROKEN)
+    if name_of(root) == "comments":
+        for comment in root:
+            yield from write_comment(comment.get(f"{W}author"), "", reader.place)
+            yield from reader.read(comment)
+    else:
+        yield from reader.read(root)
+    revisions = (element for element in root.iterfind(f".//*[@{W}author]") if name_of(element) != "comment")
+    yield from hide_authors((revision.get(f"{W}author") for revision in revisions), "revisions")
+    yield from read_field_codes(root, reader.place)
+    yield from read_links(reader.package, reader.part, reader.place)

@@ -1,0 +1,155 @@
+"""The blocks of one Word part: the document itself, a header, the notes or the comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from extractors.causes import Cause, Unreadable
+from extractors.document import Block, Omitted, Paragraph, Unread
+from extractors.drawings import join_paragraphs, read_diagram
+from extractors.grid import Cells, blocks_of_cells
+from extractors.limits import MAX_NESTING
+from extractors.ooxml import Element, Package, choose_alternative, hide, hide_texts, name_of
+from extractors.word.numbering import Numbering
+from extractors.word.styles import Styles
+from extractors.word.text import Piece, W, read_value, split_paragraph
+
+
+def _find(parent: Iterable[Element], *names: str) -> Iterator[Element]:
+    """The nearest elements of these names, through content controls, revisions and whatever else wraps them."""
+    for element in parent:
+        name = name_of(element)
+        if name in names:
+            yield element
+        elif name == "AlternateContent":
+            yield from _find(choose_alternative(element), *names)
+        elif not name.endswith("Pr"):
+            yield from _find(element, *names)
+
+
+@dataclass(frozen=True, slots=True)
+class BodyReader:
+    package: Package = field(repr=False)
+    part: str = field(repr=False)
+    place: str
+    styles: Styles
+    numbering: Numbering
+
+    def read(self, container: Element, depth: int = 0) -> Iterator[Block]:
+        for element in self._find_blocks(container, depth):
+            if name_of(element) == "p":
+                paragraph, attached = self._read_paragraph(element, depth)
+                yield from [paragraph, *attached] if paragraph else attached
+            else:
+                yield from self._read_other(element, depth)
+
+    def _find_blocks(self, container: Element, depth: int) -> Iterator[Element]:
+        if depth > MAX_NESTING:
+            raise Unreadable(Cause.TOO_DEEP)
+        return _find(container, "p", "tbl", "altChunk", "oMath", "r")
+
+    def _read_other(self, element: Element, depth: int) -> list[Block]:
+        match name_of(element):
+            case "tbl":
+                return self._read_table(element, depth + 1)
+            case "altChunk":
+                return [Unread(Cause.UNSUPPORTED, f"{self.place}, inserted file")]
+        paragraph, attached = self._read_paragraph(element, depth)
+        return [paragraph, *attached] if paragraph else attached
+
+    def _read_paragraph(self, element: Element, depth: int) -> tuple[Paragraph | None, list[Block]]:
+        """The paragraph as shown, and the text boxes, pictures and unseen text that it carries."""
+        pieces = split_paragraph(element, self.styles.hidden)
+        text = "".join(piece.text for piece in pieces if piece.is_shown)
+        attached = self._read_unseen(pieces)
+        for piece in pieces:
+            if piece.embedded:
+                blocks = self._read_drawing(piece.element, depth + 1)
+                attached += blocks if piece.is_shown else hide(blocks)
+        if not text.strip() and read_value(element, "pPr", "rPr", "del") is not None:
+            return None, attached
+        style = read_value(element, "pPr", "pStyle") or ""
+        item = self.numbering.advance(element, style)
+        level, marker = item or (0, "")
+        if not text.strip() and not marker:
+            return None, attached
+        if rank := self.styles.rank(element, style):
+            return Paragraph(text, self.place, "heading", rank, marker), attached
+        return Paragraph(text, self.place, "item" if item else "text", level, marker), attached
+
+    def _read_unseen(self, pieces: list[Piece]) -> list[Block]:
+        if all(piece.is_shown for piece in pieces):
+            return []
+        stretches = groupby(pieces, key=lambda piece: piece.state)
+        texts = ["".join(piece.text for piece in stretch) for state, stretch in stretches if state == "hidden"]
+        if any(piece.state == "deleted" for piece in pieces):
+            # The whole sentence as it was: a revision may cut a name in two, and its context says what it is.
+            texts.append("".join(piece.text for piece in pieces if piece.state in ("visible", "deleted")))
+        return hide_texts(texts, self.place)
+
+    def _read_drawing(self, drawing: Element, depth: int) -> list[Block]:
+        if name_of(drawing) in ("object", "contentPart"):
+            return [Omitted("object", self.place)]
+        blocks: list[Block] = []
+        names = ("txbxContent", "txBody", "textpath", "relIds", "blip", "imagedata", "chart", "control", "OLEObject")
+        for element in _find(drawing, *names):
+            match name_of(element):
+                case "txbxContent":
+                    blocks += self.read(element, depth)
+                case "txBody" | "textpath":
+                    if text := element.get("string") or join_paragraphs(element):
+                        blocks.append(Paragraph(text, self.place))
+                case "relIds":
+                    blocks += read_diagram(element, self.package, self.part, self.place)
+                case "blip" | "imagedata":
+                    if any(element.attrib.values()):
+                        blocks.append(Omitted("picture", self.place))
+                case _:
+                    blocks.append(Omitted("object", self.place))
+        captions = (element.get(key) for element in drawing.iter("{*}docPr") for key in ("title", "descr"))
+        return blocks + hide_texts(captions, self.place)
+
+    def _read_table(self, table: Element, depth: int) -> list[Block]:
+        """The table, and after it the tables and drawings inside its cells."""
+        cells: Cells = {}
+        merges: dict[tuple[int, int], tuple[int, int]] = {}
+        merge_tops: dict[int, int] = {}
+        attached: list[Block] = []
+        for row, line in enumerate(_find(table, "tr"), 1):
+            column = 1 + int(read_value(line, "trPr", "gridBefore") or "0")
+            for cell in _find(line, "tc"):
+                last = column + max(int(read_value(cell, "tcPr", "gridSpan") or "1"), 1) - 1
+                if read_value(cell, "tcPr", "vMerge") not in ("", "continue"):
+                    merge_tops[column] = row
+                top = merge_tops.get(column, row)
+                if (top, column) != (row, last):
+                    merges[top, column] = (row, last)
+                if text := self._read_cell(cell, attached, depth):
+                    cells.setdefault(row, {})[column] = text
+                column = last + 1
+        return blocks_of_cells(cells, self.place, merges) + attached
+
+    def _read_cell(self, cell: Element, attached: list[Block], depth: int) -> str:
+        lines = []
+        for element in self._find_blocks(cell, depth):
+            if name_of(element) == "p":
+                paragraph, blocks = self._read_paragraph(element, depth)
+                # A list number takes a line of its own, so that each paragraph's text stays whole lines of the cell.
+                lines += [paragraph.marker, paragraph.text] if paragraph else []
+                attached += blocks
+            else:
+                attached += self._read_other(element, depth)
+        return "\n".join(filter(str.strip, lines))
+
+
+def read_field_codes(root: Element, place: str) -> list[Block]:
+    """Field instructions, as hidden text: they hold link addresses and mail-merge sources."""
+    codes = [""]
+    for element in root.iter(f"{W}instrText", f"{W}delInstrText", f"{W}fldChar", f"{W}fldSimple"):
+        if name_of(element).startswith("fld"):
+            codes += [element.get(f"{W}instr", ""), ""]
+        else:
+            codes[-1] += element.text or ""
+    return hide_texts((code.strip() for code in codes if '"' in code and "_Toc" not in code), place)
