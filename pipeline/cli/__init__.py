@@ -1,0 +1,89 @@
+"""The `pii-mask` command. Each command's module imports what it needs only when it runs."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from pipeline.cli.errors import BROKE, INTERRUPTED, OK, USAGE, UsageError
+
+_COMMAND_MODULES = ("batch", "single", "presets", "oversight", "quarantine", "vault")
+_EXIT_CODES = "exit codes: 0 all green, 1 the run broke, 2 wrong usage, 3 something was withheld or quarantined"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _restart_in_utf8()
+    _prepare_process()
+    try:
+        code = _dispatch(argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKE
+    except KeyboardInterrupt:
+        print("pii-mask: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except Exception as error:
+        code, message = _explain(error)
+        print(f"pii-mask: {message}", file=sys.stderr)
+    return code
+
+
+def _dispatch(argv: Sequence[str] | None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="pii-mask",
+        description="Pseudonymise Russian documents offline, and restore the names in a model's answer.",
+        epilog=_EXIT_CODES,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name in _COMMAND_MODULES:
+        if find_spec(f"{__name__}.{name}"):
+            import_module(f"{__name__}.{name}").register(commands)
+    try:
+        args = parser.parse_args(argv)
+    except SystemExit as stop:
+        return USAGE if stop.code else OK
+    if args.version:
+        from importlib.metadata import version
+
+        print("pii-mask", version("pii-mask"))
+        return OK
+    if "handler" not in args:
+        parser.print_help(sys.stderr)
+        return USAGE
+    return int(args.handler(args))
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    from pipeline.folders.faults import LayoutError, NotFound, explain
+    from presets.policy import PolicyError
+
+    wrong_usage = isinstance(error, UsageError | PolicyError | LayoutError | NotFound)
+    return (USAGE, str(error)) if wrong_usage else (BROKE, explain(error))
+
+
+def _restart_in_utf8() -> None:
+    """Under another locale Python cannot spell Russian file names, and fixes their encoding before we start."""
+    if sys.getfilesystemencoding() != "utf-8":
+        command = [sys.executable, "-P", "-m", "pipeline", *sys.argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
+
+
+def _prepare_process() -> None:
+    # The matrices are small, so BLAS threads only fight the workers for cores. Read when numpy is imported.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # Started with the stream closed.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

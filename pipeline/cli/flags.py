@@ -1,0 +1,49 @@
+"""The flags that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pipeline.settings import Settings
+
+
+def add_masking_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("masking").add_argument
+    add("--preset", default="auto", type=str.lower, metavar="NAME", help="see `pii-mask presets` (default: auto)")
+    add("--policy", type=Path, metavar="FILE", help="a YAML file of changes to the preset")
+    add(
+        "--format",
+        default="markdown",
+        type=str.lower,
+        choices=("markdown", "native"),
+        help="write Markdown (default), or keep the source's format",
+    )
+    add(
+        "--mode",
+        type=str.lower,
+        choices=("labels", "partial", "remove"),
+        help="labels can be restored (default); partial leaves a hint of each value; remove leaves none",
+    )
+    add("--types", metavar="A,B", help="hide only these types, such as PERSON,PHONE")
+    add("--no-ner", action="store_true", help="do without the name model")
+    add("--names", type=Path, metavar="FILE", help="a list of people to hide wherever they stand")
+    add("--org-dict", type=Path, metavar="FILE", help="a list of organisations to hide wherever they stand")
+
+
+def settings_from(args: argparse.Namespace, default_policy: Path | None = None) -> Settings:
+    """`default_policy` is read if it exists and --policy names no other."""
+    from pipeline.settings import make_settings
+
+    return make_settings(
+        preset=args.preset,
+        policy=args.policy or (default_policy if default_policy and default_policy.exists() else None),
+        types=None if args.types is None else args.types.split(","),
+        ner=not args.no_ner,
+        mode=args.mode,
+        format=args.format,
+        names=args.names,
+        org_dict=args.org_dict,
+    )

@@ -1,0 +1,1 @@
+"""RED and GREEN: the batch, the daemon, their records, and what the owner can do with them."""
