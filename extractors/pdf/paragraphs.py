@@ -1,0 +1,93 @@
+"""The lines of one column into paragraphs."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from extractors.pdf.joins import is_hyphenated
+from extractors.pdf.lines import MARKER, merge_lines
+from extractors.pdf.model import Line, Passage, Piece
+
+_SENTENCE_ENDS = ".!?:;"
+_WIDE = 28
+"""A column this many font sizes wide is not filled by a short line that merely happens to be the longest."""
+
+
+def flow(rows: list[list[Line]], right: float) -> list[Piece]:
+    """`right` is where the column ends."""
+    lines = [line for row in rows for line in (row if any(line.grid for line in row) else [merge_lines(row)])]
+    pairs = [(above, below) for above, below in pairwise(lines) if not above.grid and not below.grid]
+    wrapped = [(above, below) for above, below in pairs if is_full(above, below, right) and runs_on(above, below)]
+    pitches = sorted((below.baseline - above.baseline) / below.size for above, below in wrapped)
+    pitch = min(1.2 * pitches[len(pitches) // 2], 2.8) if pitches else 1.75
+    pieces: list[Piece] = []
+    for line in lines:
+        last = pieces[-1] if pieces else None
+        if line.grid:
+            pieces.append(line.grid)
+        elif (
+            isinstance(last, Passage)
+            and line.baseline - last.lines[-1].baseline <= max(pitch, 1.5) * line.size
+            and _continues(last, line, wraps=bool(wrapped))
+        ):
+            last.lines.append(line)
+        else:
+            pieces.append(Passage([line], right))
+    return pieces
+
+
+def carries_over(passage: Passage, following: Passage) -> bool:
+    """Whether a paragraph goes on in the next column or on the next page."""
+    above, below = passage.lines[-1], following.lines[0]
+    if not _look_alike(above, below) or above.bold != below.bold or MARKER.match(below.text):
+        return False
+    if is_hyphenated(above):
+        return True
+    if len(above.words) < 3 or not is_full(above, below, passage.right):
+        return False
+    return runs_on(above, below) or (len(passage.lines) > 1 and above.text[-1] not in _SENTENCE_ENDS)
+
+
+def is_full(above: Line, below: Line, right: float) -> bool:
+    """The next word would not have fitted. A short one may be tied to its neighbour by a no-break space."""
+    unit = below.words[: 2 if len(below.words[0].text) < 4 else 1]
+    return above.x1 + unit[-1].x1 - unit[0].x0 + 0.6 * above.size > right
+
+
+def runs_on(above: Line, below: Line) -> bool:
+    starts_small = below.text[0].islower() and not any(sign in below.words[0].text[:-1] for sign in "@./")
+    return is_hyphenated(above) or (starts_small and not MARKER.match(below.text))
+
+
+def _look_alike(above: Line, below: Line) -> bool:
+    tolerance = 0.08 if above.words[0].confidence is None else 0.3
+    return abs(above.size - below.size) <= tolerance * above.size
+
+
+def _continues(passage: Passage, below: Line, wraps: bool) -> bool:
+    above, size = passage.lines[-1], below.size
+    if not _look_alike(above, below) or below.x0 > above.x1 or below.x1 < above.x0:
+        return False
+    if is_hyphenated(above):
+        return True
+    full = is_full(above, below, passage.right)
+    ended = above.text[-1] in _SENTENCE_ENDS
+    in_item = bool(MARKER.match(passage.lines[0].text))
+    if MARKER.match(below.text) and (ended or not full or below.text[0] == passage.lines[0].text[0] or in_item):
+        return False
+    if runs_on(above, below):
+        if above.bold and below.bold:
+            return True
+        long = len(above.text) >= 35 or (full and len(above.text) >= 12) or above.text[-1] == ","
+        return (full and long) or (long and not ended and above.bold == below.bold)
+    if above.bold != below.bold:
+        return False
+    if above.bold and not ended and (above.text + below.text).isupper():
+        return True
+    wide = above.x1 - above.x0 > _WIDE * size
+    if not full or not (wide or (wraps and len(above.words) > 1)):
+        return False
+    if below.x0 - above.x0 > 0.8 * size and not (in_item and len(passage.lines) == 1):
+        return not ended and len(passage.lines) == 1
+    after_initial = len(above.words[-1].text) <= 4 and above.text[-1] == "."
+    return not ended or after_initial or (wraps and above.text[-1] != ":")
