@@ -61,7 +61,7 @@ def _is_wrapped_blob(run: str) -> bool:
 
 def _is_blob(run: str) -> bool:
     if _HEX.fullmatch(run):
-        return (len(run) > _LONGEST_HASH and len(set(run)) > 2) or bool(_RUSSIAN_HEX.search(run))
+        return (len(run) > _LONGEST_HASH and not run.isdigit()) or bool(_RUSSIAN_HEX.search(run))
     if run.islower() or run.upper() == run:
         return False
     if len(run) <= _LONGEST_TOKEN:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from extractors.binary import GAP, cut_encoded, cut_raw
 from extractors.causes import Cause
 from extractors.document import Block, Document, Field, Paragraph, Table, Unread, texts_of
+from extractors.escapes import spell_out
 
 UNREAD_MARKER = "[не прочитано]"
 
@@ -28,7 +29,7 @@ def clean_controls(text: str) -> str:
 
 
 def clean_text(text: str) -> str:
-    return cut_encoded(clean_controls(text))
+    return cut_encoded(spell_out(clean_controls(text)))
 
 
 def clean_document(document: Document) -> Document:

@@ -5,7 +5,6 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import PurePosixPath
 
 from extractors.binary import is_mostly_raw
@@ -14,7 +13,7 @@ from extractors.clean import clean_document, report_gaps
 from extractors.document import Document
 from extractors.encoding import decode
 from extractors.limits import MAX_FILE_BYTES
-from extractors.sniff import BINARY_EXTENSIONS, sniff_binary
+from extractors.sniff import BINARY_EXTENSIONS, sniff_binary, sniff_charset, sniff_text
 from extractors.text.plain import read_plain
 
 # Warning filters and the logging switch belong to the whole process, and PDFium is not thread-safe either.
@@ -23,7 +22,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 def extract(data: bytes, name: str) -> Document:
     """Read a file of any supported format. Raises `Unreadable`, or `MemoryError`, and nothing else."""
-    return _extract(data, name)
+    return _extract(data, name, 0)
 
 
 def read_text(text: str) -> Document:
@@ -31,10 +30,10 @@ def read_text(text: str) -> Document:
     return report_gaps(read_plain(text, "md"))
 
 
-def _extract(data: bytes, name: str) -> Document:
+def _extract(data: bytes, name: str, depth: int) -> Document:
     try:
         with _silence():
-            return report_gaps(_read(data, PurePosixPath(name).suffix[1:].lower()))
+            return report_gaps(_read(data, PurePosixPath(name).suffix[1:].lower(), depth))
     except Unreadable as error:
         cause = error.cause
     except MemoryError:
@@ -47,33 +46,90 @@ def _extract(data: bytes, name: str) -> Document:
     raise Unreadable(cause)
 
 
-def _read(data: bytes, extension: str) -> Document:
+def _read(data: bytes, extension: str, depth: int) -> Document:
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(Cause.TOO_LARGE)
     if format := sniff_binary(data):
         return clean_document(_read_binary(data, format))
-    text = decode(data)
-    if is_mostly_raw(text):
+    text = decode(data, sniff_charset(data))
+    format = sniff_text(text, extension)
+    # RTF may hold raw pictures, which its reader steps over.
+    if (format != "rtf" and is_mostly_raw(text)) or (not text.strip() and extension in BINARY_EXTENSIONS):
         raise Unreadable(Cause.BROKEN if extension in BINARY_EXTENSIONS else Cause.UNSUPPORTED)
-    return read_plain(text, "md" if extension == "md" else "txt")
+    if text.strip() and (document := _read_structured(data, text, format, depth)):
+        return clean_document(document)
+    return read_plain(text, "md" if format == "md" else "txt")
+
+
+def _read_structured(data: bytes, text: str, format: str, depth: int) -> Document | None:
+    """None for a text with no structure, or without the one that it seemed to have."""
+    match format:
+        case "csv":
+            from extractors.text.delimited import read_csv
+
+            return read_csv(text)
+        case "json":
+            from extractors.text.json_data import read_json
+
+            return read_json(text)
+        case "xml":
+            from extractors.text.xml_data import read_xml
+
+            return read_xml(text)
+        case "html":
+            from extractors.text.web import read_html
+
+            return read_html(text)
+        case "rtf":
+            from extractors.text.rtf import read_rtf
+
+            return read_rtf(_narrow(data, text))
+        case "srt" | "vtt":
+            from extractors.text.subtitles import read_subtitles
+
+            return read_subtitles(text, format)
+        case "ics" | "vcf":
+            from extractors.text.cards import read_cards
+
+            return read_cards(_narrow(data, text), format)
+        case "eml":
+            from extractors.text.mail import read_mail
+
+            return read_mail(_narrow(data, text), _extract, depth)
+    return None
+
+
+def _narrow(data: bytes, text: str) -> bytes:
+    """For formats whose syntax is in bytes: the file itself, unless an editor saved it as UTF-16 or with a mark."""
+    return data if data[:4] == text[:4].encode() else text.encode()
 
 
 def _read_binary(data: bytes, format: str) -> Document:
-    document: Document
     match format:
         case "pdf":
-            document = import_module("extractors.pdf").read_pdf(data)
+            from extractors.pdf import read_pdf
+
+            return read_pdf(data)
         case "docx":
-            document = import_module("extractors.word").read_docx(data)
+            from extractors.word import read_docx
+
+            return read_docx(data)
         case "pptx":
-            document = import_module("extractors.slides").read_pptx(data)
+            from extractors.slides import read_pptx
+
+            return read_pptx(data)
         case "doc" | "odt":
-            document = import_module("extractors.libreoffice").read_converted(data, format)
+            from extractors.libreoffice import read_converted
+
+            return read_converted(data, format)
         case "xlsx" | "xls" | "xlsb" | "ods":
-            document = import_module("extractors.sheets").read_workbook(data, format)
+            from extractors.sheets import read_workbook
+
+            return read_workbook(data, format)
         case _:
-            document = import_module("extractors.image").read_image(data)
-    return document
+            from extractors.image import read_image
+
+            return read_image(data)
 
 
 @contextmanager

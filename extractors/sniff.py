@@ -49,6 +49,7 @@ _SIGNATURES = {
     "html": r"(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html)\b",
     "xml": r"<\?xml\b",
 }
+_CHARSET = re.compile(rb"<(?:\?xml|meta)[^<>]*(?:encoding|charset)=[\"']?((?:windows|cp|koi|ibm)[\w-]+)", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"<(?:head|body|meta|style|table|div|p|h1)[\s>]", re.IGNORECASE)
 _MAIL_HEADER = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
 _MAIL_ONLY = re.compile(r"^(?:MIME-Version|Message-ID|Received|Return-Path):", re.IGNORECASE | re.MULTILINE)
@@ -71,6 +72,12 @@ def sniff_binary(data: bytes) -> str | None:
         raise Unreadable(Cause.UNSUPPORTED)
     image = next((format for magic, format in _IMAGES.items() if data.startswith(magic)), None)
     return image or ("pdf" if _PDF.match(data) else None)
+
+
+def sniff_charset(data: bytes) -> str | None:
+    """The encoding that an XML or HTML file declares."""
+    found = _CHARSET.search(data, 0, 2048)
+    return found[1].decode() if found else None
 
 
 def sniff_text(text: str, extension: str) -> str:

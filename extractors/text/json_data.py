@@ -1,0 +1,130 @@
+"""JSON and JSON Lines: each key is a field, so that it is the context of its value."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from extractors.causes import Cause, Unreadable
+from extractors.clean import clean_controls, clean_text
+from extractors.document import Block, Document, Field, Table
+from extractors.limits import MAX_NESTING
+
+_TABLE_FROM = 20
+_SPACE = re.compile(r"\s*")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+
+
+@dataclass(frozen=True, slots=True)
+class _Object:
+    """Pairs, because a dict would lose a repeated key."""
+
+    pairs: list[tuple[str, "_Value"]]
+
+
+_Value: TypeAlias = "str | bool | list[_Value] | _Object | None"
+_DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+
+
+def read_json(text: str) -> Document | None:
+    """None if the text is not JSON."""
+    text = clean_controls(text)
+    try:
+        values = list(_parse_values(text))
+    except json.JSONDecodeError:
+        return None
+    source = _STRING.sub(_clean_string, text)
+    if len(values) == 1:
+        return Document("json", list(_read_children(values[0], (), "record 1")), source)
+    return Document("jsonl", list(_read_children(values, (), "record 1")), source)
+
+
+def _parse_values(text: str) -> Iterator[_Value]:
+    at = 0
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        value, at = _DECODER.raw_decode(text, space.end())
+        yield value
+
+
+def _clean_string(token: re.Match[str]) -> str:
+    if len(token[0]) < 16 and "\\" not in token[0]:
+        return token[0]
+    value = _DECODER.decode(token[0])
+    cleaned = clean_text(value)
+    return token[0] if cleaned == value else json.dumps(cleaned, ensure_ascii=False)
+
+
+def _read_children(value: _Value, parents: tuple[str, ...], place: str) -> Iterator[Block]:
+    if len(parents) > MAX_NESTING:
+        raise Unreadable(Cause.TOO_DEEP)
+    if isinstance(value, _Object):
+        for key, child in value.pairs:
+            yield from _read_pair(key, child, parents, place)
+    elif not isinstance(value, list):
+        yield Field("", _show(value), place, parents)
+    elif rows := _as_rows(value):
+        yield Table(rows, place)
+    else:
+        for number, item in enumerate(value, 1):
+            where = f"record {number}" if len(parents) < 2 else place
+            if _is_scalar(item):
+                yield Field("", _show(item), where, parents)
+            else:
+                yield Field("", "", where, parents)
+                yield from _read_children(item, (*parents, parents[-1] if parents else ""), where)
+
+
+def _read_pair(key: str, value: _Value, parents: tuple[str, ...], place: str) -> Iterator[Block]:
+    if _is_scalar(value):
+        yield Field(key, _show(value), place, parents)
+    elif key in ("text", "text_entities") and (pieces := _as_pieces(value)):
+        # A messenger cuts a sentence at each link, mention and change of style.
+        yield Field(key, "".join(piece.pop("text") for piece in pieces), place, parents)
+        for piece in pieces:
+            yield from (Field(name, extra, place, (*parents, key)) for name, extra in piece.items() if name != "type")
+    else:
+        yield Field(key, "", place, parents)
+        yield from _read_children(value, (*parents, key), place)
+
+
+def _as_pieces(value: _Value) -> list[dict[str, str]] | None:
+    if not isinstance(value, list) or not any(isinstance(item, _Object) for item in value):
+        return None
+    pieces = []
+    for item in value:
+        piece = {"type": "", "text": item} if isinstance(item, str) else _as_record(item)
+        if not piece or not {"type", "text"} <= piece.keys():
+            return None
+        pieces.append(piece)
+    return pieces
+
+
+def _as_rows(items: list[_Value]) -> list[list[str]] | None:
+    """Many flat objects with the same keys, as a header and rows."""
+    if len(items) < _TABLE_FROM or not (first := _as_record(items[0])):
+        return None
+    rows = [list(first)]
+    for item in items:
+        record = _as_record(item)
+        if not record or record.keys() != first.keys():
+            return None
+        rows.append([record[key] for key in first])
+    return rows
+
+
+def _as_record(value: _Value) -> dict[str, str] | None:
+    if not isinstance(value, _Object):
+        return None
+    record = {key: _show(child) for key, child in value.pairs if _is_scalar(child)}
+    return record if len(record) == len(value.pairs) else None
+
+
+def _is_scalar(value: _Value) -> bool:
+    return not isinstance(value, list | _Object)
+
+
+def _show(scalar: _Value) -> str:
+    if isinstance(scalar, str):
+        return scalar
+    return "" if scalar is None else str(scalar).lower()
