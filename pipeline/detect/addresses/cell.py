@@ -1,0 +1,62 @@
+"""A cell or a field that is known to hold an address: whatever is not a city, a region or a country goes."""
+
+import re
+
+from pipeline.detect.addresses import scan
+from pipeline.detect.addresses.grammar import grammar
+from pipeline.detect.finding import Finding
+from presets.words import words
+
+_PART = re.compile(r"[^,;\s\ufffc\0][^,;\n\ufffc\0]*")
+_WORD = re.compile(r"[a-zа-яà-ÿ-]+")
+_LEADING_PLACE = re.compile(
+    r"(?:(?P<postcode>[0-9]{6}) )?(?:(?P<marked>г\. ?|г |город |гор\. ?)[а-я-]+|(?P<name>[а-я-]+))(?: (?:новгород|челны|тагил|оскол))?(?: |$)"
+)
+_NOT_POSTAL = re.compile(
+    r"@|://|www\.|[0-9]\.[0-9]{1,3}\.[0-9]|[a-z]\.[a-z]{2}|[0-9]{7}|-[0-9]{2}-[0-9]{2}|тел\b|совпадает|самовывоз"
+)
+_TOWN = re.compile(r"(?:г\.|г |гор\.|город )|.* г\.?$")
+
+
+def find_in_cell(text: str, low: str) -> list[Finding]:
+    if _NOT_POSTAL.search(low):
+        return list(scan.find(text, low))
+    parts = [(part.start(), part.start() + len(part[0].rstrip())) for part in _PART.finditer(low)]
+    spans: list[tuple[int, int]] = []
+    follows_hidden = False
+    for index, (start, end) in enumerate(parts):
+        part = low[start:end]
+        is_place = _is_place(part) or (
+            not follows_hidden and _is_unlisted_city(part, low, parts[index + 1 : index + 2])
+        )
+        if is_place:
+            follows_hidden = False
+            continue
+        place = _LEADING_PLACE.match(low, start, end)
+        if place and (place["marked"] or place["name"] in words("addresses", "cities")):
+            if place["postcode"]:
+                spans.append(place.span("postcode"))
+            start, follows_hidden = place.end(), False
+        if start == end:
+            continue
+        if follows_hidden:
+            spans[-1] = spans[-1][0], end
+        else:
+            spans.append((start, end))
+        follows_hidden = not (len(part) == 6 and part.isdigit())
+    return [scan.address(low, start, end, "header") for start, end in spans]
+
+
+def _is_place(part: str) -> bool:
+    if any(map(str.isdigit, part)):
+        return False
+    names = _WORD.findall(part)
+    if words("addresses", "cities").issuperset(names):
+        return True
+    is_marked = _TOWN.match(part) or not words("addresses", "regions").isdisjoint(names)
+    return bool(is_marked) and len(names) <= 4 and not grammar().street.search(part)
+
+
+def _is_unlisted_city(part: str, low: str, following: list[tuple[int, int]]) -> bool:
+    """A lone word before the street."""
+    return bool(following and _WORD.fullmatch(part) and grammar().street.search(low, *following[0]))

@@ -1,0 +1,90 @@
+"""Dates of birth. Only a cue tells one from an ordinary date."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers import spoken
+
+_MONTHS = (
+    "янв|jan", "фев|feb", "мар|mar", "апр|apr", "ма[йяе]|may|mai", "июн|jun",
+    "июл|jul", "авг|aug", "сен|sep", "окт|oct|okt", "ноя|nov", "дек|dec|dez",
+)  # fmt: skip
+_MONTH = (
+    r"(?:(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе]"
+    r"|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек"
+    r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b\.?"
+)
+_YEAR = "(?:1[89]|20)[0-9]{2}"
+_CUE = re.compile(
+    r"""(?<![а-яa-z])(?:
+      (?P<after>г\.?\ ?р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
+    | (?:дат[а-я]{1,2}|день|дн[яе]м?|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
+    | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
+    | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|birth[ _]?(?:date|day)|geboren|geb\.|geburtsdatum|data[ _]rozhdeniya)""",
+    re.VERBOSE,
+)
+_OTHER_EVENT = re.compile(
+    r"\0|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
+)
+
+
+@cache
+def date_pattern() -> re.Pattern[str]:
+    number = spoken.any_of("digits")
+    ordinal = rf"{spoken.any_of('ordinals')}(?:ого|его|ое|ье|ый|ой|ий|ом|ем)"
+    year = rf"(?:(?:одна )?тысяча |две тысячи )?(?:{number} ){{0,2}}(?:{ordinal}|{number})\b"
+    day = rf"(?:[«\"]?[0-3]?[0-9][»\"]?(?:-?го|-?е|st|nd|rd|th|\.)?|(?:{number} )?{ordinal})"
+    return re.compile(
+        rf"(?<!\w)(?:[0-3]?[0-9](?: ?[./,-] ?| )[0-3]?[0-9](?: ?[./,-] ?| )(?:{_YEAR}|[0-9]{{2}})|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]"
+        rf"|{day}[ \n-]{{0,2}}(?:of )?{_MONTH}(?:[ ,\n-]{{0,3}}(?:{_YEAR}|[0-9]{{2}}(?= ?г|[.,]|$)|{year}))?"
+        rf"|{_MONTH} (?:{day},? )?{_YEAR}|{day} (?:ноль )?(?:{ordinal}|{number}) {year}|[0-3][0-9][01][0-9]{_YEAR}"
+        rf"|(?P<year>{_YEAR}|[0-9]{{2}}(?= ?г\.? ?р| года рожд)|{year}(?= год)))(?![0-9])"
+    )
+
+
+def normal_form(value: str) -> str:
+    """Day, month and year as eight digits, where the date has them all."""
+    parts = re.findall("[0-9]+", value)
+    month = (
+        next((n for n, names in enumerate(_MONTHS, 1) if re.search(rf"(?<![а-яa-z])(?:{names})", value)), None)
+        if len(parts) == 2
+        else None
+    )
+    if month:
+        parts.insert(1, str(month))
+    if len(parts) != 3:
+        return " ".join(re.findall(r"\w+", value))
+    day, middle, year = reversed(parts) if len(parts[0]) == 4 else parts
+    return f"{day:0>2}{middle:0>2}{year}"
+
+
+def find(text: str, low: str) -> Iterator[Finding]:
+    for cue in _CUE.finditer(low):
+        date = _date_before(low, cue.start()) if cue["after"] or cue["either"] else None
+        date = date or _date_after(low, cue) or _date_before(low, cue.start())
+        if date:
+            yield Finding(*date.span(), "DOB", "birth-date", normal_form(date[0]))
+
+
+def _date_before(low: str, position: int) -> re.Match[str] | None:
+    dates = list(date_pattern().finditer(low, max(0, position - 90), position + 12))
+    fitting = (
+        date
+        for date in dates
+        if re.fullmatch(r"(?: ?г\.| года?| году)?[ (\n]{0,3}", low[date.end() : position]) and date.end() <= position
+    )
+    return next(fitting, None)
+
+
+def _date_after(low: str, cue: re.Match[str]) -> re.Match[str] | None:
+    date = date_pattern().search(low, cue.end(), cue.end() + 150)
+    if not date:
+        return None
+    between = low[cue.end() : date.start()]
+    is_short_cue = len(cue[0]) <= 5 and cue[0] != "born"
+    reach = 4 if is_short_cue else 25 if date["year"] else 60
+    if len(between) > reach or _OTHER_EVENT.search(between) or (cue["either"] and date["year"]):
+        return None
+    return date

@@ -1,0 +1,28 @@
+"""Small tools that the formats share."""
+
+import re
+from operator import mul
+
+_NOT_DIGITS = re.compile("[^0-9]+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_TWINS = str.maketrans("авекмнорстух", "abekmhopctyx")
+
+
+def digits_of(value: str) -> str:
+    return value if value.isdigit() else _NOT_DIGITS.sub("", value)
+
+
+def code_of(value: str) -> str:
+    """The normal form of letters and digits, which people type in either alphabet."""
+    return _NOT_ALPHANUMERIC.sub("", value.lower()).translate(_TWINS)
+
+
+def weighted_sum(digits: str, weights: tuple[int, ...]) -> int:
+    return sum(map(mul, map(int, digits), weights))
+
+
+def spaced(*counts: int) -> re.Pattern[str]:
+    """A pattern for so many digits, in one piece or else in any groups. Narrow cells break a number over lines."""
+    whole = [f"[0-9]{{{count}}}" for count in counts]
+    grouped = [f"[0-9](?:[ .\\n–-]{{0,2}}[0-9]){{{count - 1}}}" for count in counts]
+    return re.compile(f"(?:{'|'.join(whole + grouped)})(?![0-9])")

@@ -1,0 +1,78 @@
+"""Personal documents that are known by the words before them: policies, licences, certificates, contracts.
+
+Their series and numbers follow no one rule, so any code after the document's name counts.
+"""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect import context
+from pipeline.detect.context import Cue
+from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers.digits import code_of, digits_of
+
+_NUMBER_SIGN = r"(?:№|N[o°º]?\.?|[Нн]омер|НОМЕР)"
+_SERIES = re.compile(
+    rf"""(?<![\w-])(?:
+      (?:[IVXLІХ1]{{1,5}}|[ivx]{{1,5}})\ ?[-–\ ]\ ?[А-Яа-яA-Z]{{2}}
+    | [0-9]{{2}}\ ?[А-Яа-яA-Z]{{2}}(?<!от)(?<!по)(?<!на)(?<!за)(?<!до)
+    | (?!ОМС|ДМС|ВУ\b|СТС|ПТС|ВНЖ|РВП|ЕНП|ЭЛН|РФ|ТС\b|VIN|SSN|NHS|MRN|ДДУ|ГПХ|ИНН|ОТ\b|ПО\b|NO\b|N\b|ID\b)[А-ЯA-Z]{{1,3}}
+    | (?:(?<=серия\ )|(?<=серии\ ))[а-яa-z0-9]{{2,4}}
+    )[ ,-]{{0,2}}(?:{_NUMBER_SIGN}[ :]{{0,2}})?$
+    |(?<![\w-])[A-ZА-Я0-9][A-ZА-Я0-9/-]{{0,15}}(?<!^N)$""",
+    re.VERBOSE,
+)
+_CODE = re.compile(
+    r"[0-9a-zа-я]{1,30}(?:[/–:_-][0-9a-zа-я]{1,20}|\.[0-9]{1,8}|(?: | ?№ ?|,? номер )[0-9]{2,16}(?![0-9]|[.,:][0-9]| ?г)){0,8}"
+)
+_AFTER_SIGN = re.compile(r"(?:№|номер[а-я]{0,2}|no\.|#)[ :]{0,2}(?=[a-zа-я/-]{0,8}[0-9])")
+_SERIES_ALONE = re.compile(r"сери[яи](?: паспорта)?[ :\n]{1,3}([0-9]{2} ?[0-9]{2})(?![0-9]| ?г)")
+_YEAR_PART = re.compile(r"(?<![0-9])20[0-3][0-9](?![0-9])")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3})+")
+# Civil registry certificates: a Roman numeral, two letters and six digits (Ministry of Justice order 167 of 2018).
+_CERTIFICATE = re.compile(r"[IVX](?<!\w.)[IVXL]{0,4} ?[-–] ?[А-ЯA-Z]{2}[ ,]{0,2}(?:№|N|номер)? ?[0-9]{6}(?![0-9])")
+# District, area, block and plot (Rosreestr order П/0465 of 2021).
+_CADASTRAL = re.compile(r"[0-9](?<![0-9:].)[0-9] ?: ?[0-9]{2} ?: ?[0-9]{5,7} ?: ?[0-9]{1,6}(?:-[0-9/-]{3,20}[0-9])?")
+_SOCIAL_SECURITY = re.compile(r"[0-9](?<![\w-].)[0-9]{2}-[0-9]{2}-[0-9]{4}(?![\w-])")
+
+
+def find(text: str, low: str) -> Iterator[Finding]:
+    for rule, pattern in (("certificate", _CERTIFICATE), ("cadastral", _CADASTRAL)):
+        for match in pattern.finditer(text):
+            yield Finding(*match.span(), "DOC", rule, code_of(match[0]))
+    for match in _SOCIAL_SECURITY.finditer(low):
+        if not context.says_plain(context.cues_before(low, match.start())):
+            yield Finding(*match.span(), "DOC", "social-security", digits_of(match[0]))
+
+
+def find_short(text: str, low: str) -> Iterator[Finding]:
+    """Numbers too short to be noticed by themselves: «трудовой договор № 41-ТД», a series that stands alone."""
+    for sign in _AFTER_SIGN.finditer(low):
+        code = _CODE.match(low, sign.end())
+        if code and (cues := context.cues_before(low, sign.start())) and cues[0].meaning == "DOC":
+            if cues[0].gap <= 2 and len(code[0]) >= 3 and len(digits_of(code[0])) < 5:
+                yield Finding(*code.span(), "DOC", "document-cue", code_of(code[0]))
+    for series in _SERIES_ALONE.finditer(low):
+        if "паспорт" in low[max(0, series.start() - 60) : series.end()].rpartition("\0")[2]:
+            yield Finding(*series.span(1), "PASSPORT", "passport-series", digits_of(series[1]))
+
+
+def read_cued(text: str, low: str, start: int, cue: Cue) -> Finding | None:
+    code = _CODE.match(low, start)
+    if not code or cue.gap > 6 or (cue.gap and _THOUSANDS.fullmatch(code[0])):
+        return None
+    count = len(digits_of(code[0]))
+    if cue.meaning == "CONTRACT":
+        if cue.gap > 2 or len(digits_of(_YEAR_PART.sub("", code[0]))) < 7:
+            return None
+    elif cue.gap > 2 and count < 6:
+        return None
+    start = series_start(text, start)
+    value = low[start : code.end()]
+    return Finding(start, code.end(), "DOC", "document-cue", code_of(value.replace("номер", "")))
+
+
+def series_start(text: str, start: int) -> int:
+    """Where the letters of the series before a number begin."""
+    series = _SERIES.search(text, max(0, start - 24), start)
+    return series.start() if series else start

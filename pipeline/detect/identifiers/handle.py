@@ -1,0 +1,63 @@
+"""Telegram handles (`@name`, core.telegram.org/method/account.checkUsername), and logins and nicknames by their cue."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect.finding import Finding
+from presets.words import words
+
+_MENTION = re.compile(r"@(?<![\w@].)([a-z_0-9][a-z0-9_]{1,40}(?:[.-][a-z0-9_]{1,30}){0,3})(?![\w(/])")
+_CUE = re.compile(
+    r"""(?<![\w/])(?:
+      (?P<russian>ник(?:нейм)?(?:ом|а|у)?|логин(?:ом|а|у)?|юзернейм|скайпе?|телеграмм?е?|телег[аеу]|тг|инст(?:аграме?|[аеу])
+        |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател[а-я]{1,2})
+        (?:\ (?:в|на|для)\ [\w.]{1,15}|\ (?:у\ )?(?:меня|него|нее|мой|его|ее)|\ клиента|\ сотрудника)?
+        (?P<sign>[*\ ]{0,3}[:=—–-][*\ ]{0,3}|\ )
+    | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github|twitter
+        |vk|handle|account(?:\ name)?|samaccountname|logname|ruser|uid)["'*]{0,2}\ ?[:=]\*{0,2}\ {0,2}
+    | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|user(?:name)?|login|skype|telegram|logged\ in\ as)\ (?:is\ )?
+    )[«"'`]?(?P<value>(?:live:|[a-z]{2,15}\\{1,2})?[\w.][\w.\#$-]{1,40}(?<![.-]))(?![\w@(]|://)""",
+    re.VERBOSE,
+)
+_HOME = re.compile(r"[/\\](?:home|users|пользователи)[/\\]{1,2}([\w.-]{2,40})")
+_MARKED = re.compile(r"[0-9_.\\]")
+
+
+def find(text: str, low: str) -> Iterator[Finding]:
+    common = words("links", "not_handles")
+    for match in _MENTION.finditer(low):
+        if match[1] not in common and any(map(str.isalpha, match[1])):
+            yield Finding(*match.span(), "TG", "handle", match[1])
+    for match in _CUE.finditer(low):
+        if match["value"] not in common and _is_login(match, text[match.start("value") : match.end()]):
+            yield Finding(*match.span("value"), "TG", "login", match["value"])
+    for match in _HOME.finditer(low):
+        if (
+            match[1] not in common
+            and not match[1].isdigit()
+            and (low[match.start()] == "\\" or match[0][1] == "h" or text[match.start() + 1] == "U")
+        ):
+            yield Finding(*match.span(1), "TG", "home-folder", match[1])
+
+
+def _is_login(match: re.Match[str], value: str) -> bool:
+    if len(value) < 3 or not any(map(str.isalpha, value)):
+        return False
+    is_quoted = match.string[match.start("value") - 1] in "«\"'`"
+    if match["prose"]:
+        return (
+            bool(_MARKED.search(value))
+            or is_quoted
+            or " for" in match["prose"]
+            or match.string.endswith("for ", 0, match.start())
+        )
+    if value.isascii():
+        # «Пользователи Facebook» names a product, and «User: Hello» is a line of a dialogue.
+        return (
+            not value.istitle()
+            or bool(_MARKED.search(value))
+            or is_quoted
+            or match[0].startswith(("ник", "лог", "log", "nick", "sky", "ска"))
+        )
+    is_nickname = match[0].startswith(("ник", "логин"))
+    return "_" in value or (is_nickname and (is_quoted or match["sign"] != " " or not value.isalpha()))

@@ -1,0 +1,190 @@
+"""Decides what each longer number is: by its cue first, then by its own shape and checksum."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect import context
+from pipeline.detect.context import Cue
+from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers import account, card, documents, inn, kpp, ogrn, passport, phone, snils
+from pipeline.detect.identifiers.digits import digits_of
+
+_START = re.compile(r"[0-9](?<![0-9]{2})(?:[ ()._/\n–—№-]{0,3}[0-9]){4}")
+_DIGITS = re.compile("[0-9]+")
+_JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
+_MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
+_SHAPES = {
+    "INN": inn.SHAPE,
+    "KPP": kpp.SHAPE,
+    "OGRN": ogrn.SHAPE,
+    "SNILS": snils.SHAPE,
+    "PASSPORT": passport.SHAPE,
+    "UNIT_CODE": passport.UNIT_CODE,
+    "CARD": card.SHAPE,
+    "ACCOUNT": account.SHAPE,
+    "BILL": account.SHAPE,
+}
+_TYPES = {"UNIT_CODE": "PASSPORT", "BILL": "ACCOUNT", "CONTRACT": "DOC"}
+_FEWEST_DIGITS = {"PHONE": 5, "ACCOUNT": 5, "PASSPORT": 6, "BILL": 12, "UNIT_CODE": 99}
+_CHECKS = (("INN", inn.is_valid), ("OGRN", ogrn.is_valid), ("SNILS", snils.is_valid), ("KPP", kpp.is_valid))
+_SHORTEST_BARE = 9
+_CUE_REACH = 12
+
+
+def find(text: str, low: str) -> Iterator[Finding]:
+    position = 0
+    while match := _START.search(low, position):
+        outcome = read_number(text, low, match.start())
+        if isinstance(outcome, Finding):
+            yield outcome
+            position = max(outcome.end, match.start() + 1)
+        else:
+            position = outcome
+
+
+def read_number(text: str, low: str, start: int) -> Finding | int:
+    """The identifier that begins at this digit, or else the position to go on from."""
+    if end := context.date_end(low, start):
+        return end
+    amount_end = context.amount_end(low, start)
+    if (end := phone.sure_end(low, start)) and end > (amount_end or 0):
+        return _phone(low, start, end, "phone")
+    if amount_end and not phone.likely_end(low, start) and not account.SHAPE.match(low, start):
+        return amount_end
+    cues = context.cues_before(low, start)
+    is_plain = context.says_plain(cues)
+    found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
+    if not found and not is_plain:
+        found = _by_shape(low, start)
+    return found or _end_of(_THOUSANDS, low, start) or _end_of(_JOINED, low, start) or start + 1
+
+
+def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
+    for rank, (meaning, gap) in enumerate(cues):
+        if gap > _CUE_REACH or meaning == "PLAIN":
+            continue
+        if meaning in ("DOC", "CONTRACT"):
+            if found := documents.read_cued(text, low, start, Cue(meaning, gap)):
+                return found
+            continue
+        end = phone.cued_end(low, start) if meaning == "PHONE" else _end_of(_SHAPES.get(meaning), low, start)
+        if end and gap > 2 and not _fits_from_afar(meaning, low, start, end):
+            continue
+        if meaning == "INN" and not end and (second := _end_of(kpp.SHAPE, low, start)) and _follows_number(low, start):
+            return _finding(low, start, second, "KPP", "kpp-cue")
+        if not end and rank == 0:
+            end = _mistyped_end(low, start, meaning, gap)
+        if end and meaning == "PHONE":
+            return _phone(low, start, end, "phone-cue")
+        if end:
+            if meaning == "PASSPORT" and any(cue.meaning == "DOC" and cue.gap <= gap + 3 for cue in cues[:2]):
+                meaning = "DOC"  # «Серия» after the name of another document.
+            kind = _TYPES.get(meaning, meaning)
+            if meaning in ("PASSPORT", "DOC"):
+                start = documents.series_start(text, start)
+            return _finding(low, start, end, kind, f"{kind.lower()}-cue")
+    return None
+
+
+def _fits_from_afar(meaning: str, low: str, start: int, end: int) -> bool:
+    if context.is_inside_code(low, start, end) or _THOUSANDS.fullmatch(low, start, end) or meaning == "UNIT_CODE":
+        return False
+    if meaning == "PHONE":
+        digits = digits_of(low[start:end])
+        return bool(phone.likely_end(low, start)) or (len(digits) == 10 and digits[0] == "9")
+    return meaning == "ACCOUNT" or not phone.likely_end(low, start)
+
+
+def _follows_number(low: str, start: int) -> bool:
+    return low[max(0, start - 4) : start].rstrip(" /\\,\n")[-1:].isdigit()
+
+
+def _mistyped_end(low: str, start: int, meaning: str, gap: int) -> int | None:
+    match = _MISTYPED.match(low, start)
+    if not match or gap > 2:
+        return None
+    count = len(digits_of(match[0]))
+    if (gap or _follows_number(low, start)) and (count < 7 or _THOUSANDS.fullmatch(match[0])):
+        return None
+    if meaning in ("CARD", "BILL", "VAT") and _THOUSANDS.fullmatch(match[0]):
+        return None
+    return match.end() if count >= _FEWEST_DIGITS.get(meaning, 7) else None
+
+
+def _by_sure_shape(low: str, start: int) -> Finding | None:
+    """Values that no order or article number looks like."""
+    if (match := account.SHAPE.match(low, start)) and account.is_valid(digits_of(match[0])):
+        return _finding(low, start, match.end(), "ACCOUNT", "account")
+    if (match := snils.PRINTED.match(low, start)) and snils.is_valid(digits_of(match[0])):
+        return _finding(low, start, match.end(), "SNILS", "snils")
+    if (match := card.PRINTED.match(low, start)) and card.is_valid(digits_of(match[0])):
+        return _finding(low, start, match.end(), "CARD", "card")
+    return None
+
+
+def _by_shape(low: str, start: int) -> Finding | None:
+    run_end = _end_of(_DIGITS, low, start) or start
+    end = phone.likely_end(low, start)
+    if end and (
+        not context.is_inside_code(low, start, end) or (end - start > 10 and _stands_by_words(low, start, end))
+    ):
+        return _phone(low, start, end, "phone")
+    for kind, pattern in (("SNILS", snils.PRINTED), ("CARD", card.PRINTED), ("PASSPORT", passport.PRINTED)):
+        if (end := _end_of(pattern, low, start)) and not context.is_inside_code(low, start, end):
+            return _finding(low, start, end, kind, f"{kind.lower()}-shape")
+    if run_end - start < _SHORTEST_BARE:
+        return _grouped(low, start)
+    if context.is_inside_code(low, start, run_end) or run_end - start > 30:
+        return None
+    return _bare(low, start, run_end)
+
+
+def _stands_by_words(low: str, start: int, end: int) -> bool:
+    """Whether what is glued to a number is a word («Оля-89001234567»), not the rest of a hash or a code."""
+    return not re.search("[0-9][a-f.-]{1,2}$", low[max(0, start - 3) : start]) and not re.match(
+        "[a-f-]{1,3}[0-9]", low[end : end + 4]
+    )
+
+
+def _grouped(low: str, start: int) -> Finding | None:
+    for kind, shape, is_valid in (("CARD", card.SHAPE, card.is_valid), ("SNILS", snils.SHAPE, snils.is_valid)):
+        match = shape.match(low, start)
+        if not match or "." in match[0] or context.is_inside_code(low, *match.span()):
+            continue
+        sizes = [len(group) for group in _DIGITS.findall(match[0])]
+        if (sizes == [3, 3, 3, 2] or (kind == "CARD" and min(sizes) >= 4)) and is_valid(digits_of(match[0])):
+            return _finding(low, *match.span(), kind, kind.lower())
+    return None
+
+
+def _bare(low: str, start: int, end: int) -> Finding | None:
+    digits = low[start:end]
+    note = context.cue_after(low, end)
+    if note == "PLAIN":
+        return None
+    if note == "PHONE" or (len(digits) == 10 and digits[0] == "9" and not inn.is_valid(digits)):
+        return _phone(low, start, end, "phone")
+    if note in ("INN", "OGRN", "SNILS", "PASSPORT", "CARD", "ACCOUNT", "KPP"):
+        return Finding(start, end, note, f"{note.lower()}-cue", digits)
+    for kind, is_valid in (*_CHECKS, ("CARD", card.is_valid)):
+        # One timestamp in ten passes as an INN.
+        if is_valid(digits) and not (
+            len(digits) != 12 and digits[:2] in ("17", "18") and context.is_public_code(digits)
+        ):
+            return Finding(start, end, kind, kind.lower(), digits)
+    return None if context.is_public_code(digits) else Finding(start, end, "DOC", "bare-number", digits)
+
+
+def _end_of(pattern: re.Pattern[str] | None, low: str, start: int) -> int | None:
+    match = pattern.match(low, start) if pattern else None
+    return match.end() if match else None
+
+
+def _finding(low: str, start: int, end: int, kind: str, rule: str) -> Finding:
+    return Finding(start, end, kind, rule, digits_of(low[start:end]))
+
+
+def _phone(low: str, start: int, end: int, rule: str) -> Finding:
+    start, end, key = phone.whole_span(low, start, end)
+    return Finding(start, end, "PHONE", rule, key)

@@ -1,0 +1,8 @@
+"""The internal passport: a series of four digits and a number of six (Government decree 2267 of 2023)."""
+
+import re
+
+_BETWEEN = r"[ ,.:;\n№#/–—-]{0,5}(?:(?:номер|ном|no|nr|n|number)(?: паспорта)?[ .:°º№\n]{0,4})?"
+SHAPE = re.compile(rf"(?:[0-9]{{2}}[ -]?[0-9]{{2}}{_BETWEEN}[0-9]{{3}}[ -]?[0-9]{{3}}|[0-9](?: ?[0-9]){{9}})(?![0-9])")
+PRINTED = re.compile(r"[0-9]{2} ?[0-9]{2}(?: | ?№ ?)[0-9]{6}(?![0-9]|[.,][0-9])")
+UNIT_CODE = re.compile(r"[0-9]{3} ?[–-]? ?[0-9]{3}(?![0-9])")

@@ -1,0 +1,52 @@
+"""Runs every format over a text, the surest first."""
+
+from pipeline.detect import addresses
+from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers import (
+    birth,
+    card,
+    documents,
+    email,
+    handle,
+    iban,
+    ip,
+    numbers,
+    secret,
+    spoken,
+    uid,
+    url,
+    vat,
+    vehicle,
+)
+
+_FINDERS = (
+    url.find,
+    secret.find,
+    email.find,
+    uid.find,
+    iban.find,
+    vat.find,
+    ip.find,
+    birth.find,
+    card.find,
+    vehicle.find,
+    documents.find,
+    addresses.find,
+    numbers.find,
+    documents.find_short,
+    spoken.find,
+    handle.find,
+)
+
+
+def find_identifiers(text: str) -> list[Finding]:
+    """The identifiers in a `View.text`. One that lies wholly inside surer ones is left out."""
+    low = text.lower()
+    covered = bytearray(len(text))
+    findings = []
+    for find in _FINDERS:
+        for found in find(text, low):
+            if covered.find(0, found.start, found.end) >= 0:
+                covered[found.start : found.end] = b"\1" * (found.end - found.start)
+                findings.append(found)
+    return findings

@@ -1,0 +1,67 @@
+"""Links that lead to a person or open something private: profiles, meetings, shared files, links with tokens."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect.finding import Finding
+from presets.words import words
+
+_ZONE = re.compile(
+    r"\.(?<=[\w-]\.)(?:[a-z]{2,10}(?=[/?]|:[0-9])|(?:ru|com|org|net|io|me|dev|pro|info|site|name|рф|su)(?![\w@-]|\.\w))|://"
+)
+_HOST = re.compile(r"(?<![\w.@-])(?:[a-z]{2,8}://)?[\w.-]{1,100}$")
+_REST = re.compile(r"[^\s\0\ufffc<>\"«»|\])`]{0,2000}")
+_PARTS = re.compile(r"(?:[a-z]+://)?(?:www\.|m\.)?([^/?#:]*)(?::[0-9]+)?(.*)")
+_PRIVATE_PATH = re.compile(
+    r"/(?:~|@|(?:users?|u|profiles?|people|persons?|staff|employees?|members?|resumes?|cv|authors?|clients?|customers?"
+    r"|patients?|students?|doctors?|teachers?|candidates?|contacts?|team|invite|join|j|share|shared|s|meet|meeting|room|call"
+    r"|reset|confirm|verify|unsubscribe|pay|lk|personal)/[^/?#]|id[0-9]{3})"
+    r"|[?&#;][a-z_]*(?:token|key|pwd|password|secret|sig|signature|auth|session|sid|code|user|login|email|phone|uid|hash"
+    r"|invite|user_?id|client_?id|patient)="
+)
+_TOKEN = re.compile(r"[A-Za-z0-9]{14,}")
+_PERSONAL_CUE = re.compile(
+    r"(?:портфолио|профил[ье]|личн[а-я]{2,3} (?:сайт|страниц)|мо[йяе]м? (?:сайт|страниц|блог)|блог|резюме|portfolio|profile"
+    r"|my (?:site|website|page)|personal|homepage|blog)[^\n\0.]{0,15}$"
+)
+
+
+def normal_form(value: str) -> str:
+    return re.sub(r"^(?:https?://)?(?:www\.)?", "", value.lower()).rstrip("/")
+
+
+def find(text: str, low: str) -> Iterator[Finding]:
+    position = 0
+    while zone := _ZONE.search(low, position):
+        position = zone.end()
+        host = _HOST.search(low, max(0, zone.start() - 110), zone.start())
+        rest = _REST.match(low, position)
+        if not host or not rest:
+            continue
+        start, position = host.start(), position + len(rest[0].rstrip(".,;:!?'*"))
+        if found := _judge(text[start:position], low[max(0, start - 40) : start]):
+            yield Finding(start, position, found[0], "link", found[1])
+
+
+def _judge(link: str, before: str) -> tuple[str, str] | None:
+    parts = _PARTS.fullmatch(link.lower())
+    if not parts:
+        return None
+    host, path = parts[1], parts[2].rstrip("/")
+    if host in ("t.me", "telegram.me") and path:
+        return ("TG", path[1:]) if re.fullmatch(r"/\w+", path) else ("URL", normal_form(link))
+    labels = host.split(".")
+    parents = {".".join(labels[first:]) for first in range(1, len(labels))}
+    is_documentation = labels[0] in words("links", "documentation") and host not in words("links", "private_paths")
+    is_personal = (
+        (path and not is_documentation and not words("links", "private_paths").isdisjoint({host, *parents}))
+        or (path and labels[0] in words("links", "private_services"))
+        or not words("links", "personal_sites").isdisjoint(parents)
+        or (not is_documentation and (_PRIVATE_PATH.search(path) or any(map(_is_token, _TOKEN.findall(link)))))
+        or _PERSONAL_CUE.search(before)
+    )
+    return ("URL", normal_form(link)) if is_personal else None
+
+
+def _is_token(piece: str) -> bool:
+    return not piece.isalpha() and not piece.isdigit() and not piece.islower() and not piece.isupper()

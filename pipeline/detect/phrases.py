@@ -1,0 +1,38 @@
+"""Looks up phrases of a word file in a row of words. A word that ends with `*` stands for all that begin with it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+
+class Phrases:
+    """Built from a mapping of each meaning to its phrases, separated by commas."""
+
+    def __init__(self, meanings: Mapping[str, str]) -> None:
+        self._by_first: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+        for meaning, phrases in meanings.items():
+            for phrase in phrases.split(","):
+                first, *rest = phrase.split()
+                self._by_first[first].append((rest, meaning))
+        self._starting_with = lru_cache(maxsize=50_000)(self._collect)
+
+    def scan(self, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+        """Each phrase's first word, the word after its last, and its meaning. The longest phrase wins."""
+        done = 0
+        for start, candidates in enumerate(map(self._starting_with, words)):
+            if not candidates or start < done:
+                continue
+            for rest, meaning in candidates:
+                end = start + 1 + len(rest)
+                if end <= len(words) and all(map(_fits, rest, words[start + 1 : end])):
+                    yield start, end, meaning
+                    done = end
+                    break
+
+    def _collect(self, word: str) -> list[tuple[list[str], str]]:
+        keys = [word, *(f"{word[:length]}*" for length in range(min(len(word), 20), 1, -1))]
+        return sorted((entry for key in keys for entry in self._by_first.get(key, ())), key=lambda e: -len(e[0]))
+
+
+def _fits(pattern: str, word: str) -> bool:
+    return word.startswith(pattern[:-1]) if pattern[-1] == "*" else word == pattern

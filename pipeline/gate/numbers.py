@@ -1,0 +1,152 @@
+"""The gate's own suspicion of the numbers and `@` signs that are left. It asks what explains each one."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect import context
+from pipeline.detect.headers import IDENTIFIERS, kind_of
+from presets.words import words
+
+Doubt = tuple[int, int, str]
+
+_RUN = re.compile(r"[0-9](?<![0-9]{2})(?:[ ().№-]{0,3}[0-9]){5}")
+_WHOLE_RUN = re.compile(r"[0-9](?:[ ()№-]{0,3}[0-9]){0,40}")
+_TOKEN = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
+_AT = re.compile(r"@(?:(?<=\w@)[\w-]{1,60}\.[^\W\d]{2}|(?<![\w@]@)([a-z][a-z0-9_]{3,40})(?![\w(/]|[.-]\w))")
+_RULER = re.compile(r"\n\|?(?: ?:?-{3,}:? ?\|)+[ :-]*(?=\n|$)")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_NOT_DIGITS = re.compile("[^0-9]+")
+_SHAPES = re.compile(
+    r"""(?:(?P<PHONE>(?:(?<=\+)[1-9][0-9]{0,2}|[78])[ (-]{0,2}[0-9]{3}[ )-]{0,2}[0-9]{3}[ -]?[0-9]{2}[ -][0-9]{2}
+        |[78][ (-]{1,2}9[0-9]{2}[ )-]{0,2}[0-9]{3}[ -]?[0-9]{4}|[78][ ]?\([0-9]{4,5}\)[ ]?[0-9]{1,2}-[0-9]{2}-[0-9]{2}
+        |(?<=\+)[1-9](?:[ ()-]{0,2}[0-9]){9,13}|(?<=\()[0-9]{3,5}\)[ ]?[0-9]{1,3}-[0-9]{2}-?[0-9]{2}
+        |9[0-9]{2}[ -][0-9]{3}[ -][0-9]{2}[ -][0-9]{2}|[1-9][0-9]{2}-[0-9]{2}-[0-9]{2}|[78]9[0-9]{9})
+    |(?P<SNILS>[0-9]{3}-[0-9]{3}-[0-9]{3}[ -][0-9]{2})
+    |(?P<CARD>[2-6][0-9]{3}(?:[ -][0-9]{4}){3})
+    |(?P<PASSPORT>[0-9]{2}[ ]?[0-9]{2}(?:[ ]|[ ]?№[ ]?)[0-9]{6})
+    |(?P<IP>(?:[1-9][0-9]|1[013-9][0-9]|2[0-4][0-9])\.(?:[1-9][0-9]{2}\.[0-9]{1,3}|[0-9]{1,3}\.[1-9][0-9]{2})\.[0-9]{1,3})
+    )(?![0-9]|[-.][0-9])""",
+    re.VERBOSE,
+)
+# What a bare run of so many digits may be. It is doubted only if the policy hides all of them.
+_TYPES_BY_LENGTH = {
+    9: {"KPP"},
+    10: {"INN", "PHONE"},
+    11: {"PHONE", "SNILS"},
+    12: {"INN"},
+    13: {"OGRN"},
+    15: {"OGRN"},
+    16: {"CARD"},
+    18: {"CARD"},
+    19: {"CARD"},
+    20: {"ACCOUNT"},
+}
+_SHORTEST_BARE = 9
+
+
+def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
+    """Start, end and rule for each number or `@` in the view of the final Markdown that nothing explains."""
+    low = text.lower()
+    yield from _doubtful_signs(low, hidden)
+    done = 0
+    for ruler in _RULER.finditer(low):
+        if ruler.start() < done:
+            continue
+        top = low.rfind("\n", 0, ruler.start()) + 1
+        end = low.find("\n\n", ruler.end())
+        end = len(low) if end < 0 else end
+        yield from _doubtful_runs(low, done, ruler.start(), hidden)
+        yield from _doubtful_cells(low, _CELL_EDGE.split(text[top : ruler.start()]), ruler.end(), end, hidden)
+        done = end
+    yield from _doubtful_runs(low, done, len(low), hidden)
+
+
+def _doubtful_signs(low: str, hidden: frozenset[str]) -> Iterator[Doubt]:
+    for at in _AT.finditer(low):
+        if (
+            ("TG" if at[1] else "EMAIL") in hidden
+            and at[1] not in words("links", "not_handles")
+            and "@2x." not in at[0]
+        ):
+            yield *at.span(), "at-sign"
+
+
+def _doubtful_runs(low: str, position: int, end: int, hidden: frozenset[str]) -> Iterator[Doubt]:
+    while run := _RUN.search(low, position, end):
+        position, rule = _judge(low, run.start(), hidden, None)
+        if rule and not _is_plain_field(low, run.start()):
+            yield run.start(), position, rule
+
+
+def _doubtful_cells(low: str, header: list[str], position: int, end: int, hidden: frozenset[str]) -> Iterator[Doubt]:
+    kinds = [kind_of(cell.strip()) for cell in header]
+    is_explained = [kind in ("PLAIN", "ITEM") or (kind in IDENTIFIERS and kind not in hidden) for kind in kinds]
+    column = counted = 0
+    while run := _RUN.search(low, position, end):
+        start = run.start()
+        if (line := low.rfind("\n", counted, start)) >= 0:
+            column, counted = 0, line
+        column += low.count("|", counted, start) - low.count("\\|", counted, start)
+        counted = start
+        if column < len(kinds) and is_explained[column]:
+            edge = low.find("|", start, end)
+            position = edge if edge > 0 else run.end()
+            continue
+        position, rule = _judge(low, start, hidden, kinds[column] if column < len(kinds) else None)
+        if rule and not _has_plain_label(low, start, hidden):
+            yield start, position, rule
+
+
+def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) -> tuple[int, str | None]:
+    """Where the number that begins here ends, and the rule that doubts it."""
+    if end := context.date_end(low, start):
+        return end, None
+    shape = _SHAPES.match(low, start)
+    if not shape and (end := context.amount_end(low, start)):
+        return end, None
+    token = shape or _THOUSANDS.match(low, start) or _TOKEN.match(low, start)
+    end = token.end() if token else start + 1
+    run = _WHOLE_RUN.match(low, start)
+    count = len(_NOT_DIGITS.sub("", run[0])) if run else 0
+    if not shape and (count < 6 or (token and token.re is _THOUSANDS)):
+        return end, None
+    cues = context.cues_before(low, start)
+    if context.says_plain(cues) and not (shape and low[start - 1] == "+"):
+        return end, None
+    cued = cues[0].meaning if cues and cues[0].gap <= 1 else None
+    named = cued if cued in IDENTIFIERS else announced if announced in IDENTIFIERS else None
+    if named and named not in hidden:
+        return run.end() if run else end, None
+    if named and named not in ("ADDRESS", "DOB", "URL", "TG", "EMAIL") and count >= 7:
+        return run.end() if run else end, "announced-number"
+    if context.is_inside_code(low, start, end) or context.cue_after(low, end) == "PLAIN":
+        return end, None
+    if shape:
+        return end, "identifier-shape" if shape.lastgroup in hidden else None
+    digits = low[start:end]
+    if not digits.isdigit() or not _SHORTEST_BARE <= len(digits) <= 30 or context.is_public_code(digits):
+        return end, None
+    is_hidden = hidden >= {"DOC", *_TYPES_BY_LENGTH.get(len(digits), ())}
+    return end, "long-number" if is_hidden and not _is_in_link(low, start) else None
+
+
+def _is_in_link(low: str, start: int) -> bool:
+    word = low[max(0, start - 200) : start].rpartition(" ")[2]
+    return "://" in word and "\n" not in word
+
+
+def _is_plain_field(low: str, start: int) -> bool:
+    """Whether the line is `key: value` and the key announces something harmless."""
+    line = low[max(0, start - 200) : start].rpartition("\n")[2]
+    key, colon, between = line.rpartition(":")
+    return bool(colon) and len(between) < 4 and kind_of(key) in ("PLAIN", "ITEM")
+
+
+def _has_plain_label(low: str, start: int, hidden: frozenset[str]) -> bool:
+    """Whether the row's first cell, or the cell to the left, announces something that may stay."""
+    cells = [
+        cell for part in low[max(0, start - 400) : start].rpartition("\n")[2].split("|")[:-1] if (cell := part.strip())
+    ]
+    kinds = {kind_of(cell) for cell in cells[:1] + cells[-1:]}
+    return "PLAIN" in kinds or bool(kinds & IDENTIFIERS - hidden)

@@ -1,0 +1,129 @@
+# What a column header, a row label or a key announces. Lower case, е for ё, punctuation dropped; camelCase and
+# snake_case are split into words; a word that ends with * stands for all that begin with it. The longest phrase wins.
+
+# A header that is exactly one of these.
+whole:
+  ROLE: >-
+    author, authors, sender, recipient, recipients, organiser, organizer, attendee, attendees, speaker, speakers, from, to, cc,
+    bcc, reply to, participants, participant, creator, created by, modified by, last modified by, updated by, assignee,
+    assigned to, reporter, reviewer, reviewers, approved by, signed by, forwarded from, actor, от, от кого, кому, копия,
+    скрытая копия, автор, авторы, участники, докладчик, докладчики, спикер, спикеры, говорящий, организатор, присутствовали,
+    присутствующие, приглашенные, выступили, отсутствовали
+  FIRST_NAME: имя, имена, imya, imia, vorname
+  PERSON: кто, кто выдал, кто принял, кто звонил, fn, display name, имя пользователя фио
+  ADDRESS: дом, д, кв, квартира, корпус, корп, строение, индекс, house, flat, apartment, apt, building, zip, регистрация, adr
+  PHONE: т, моб, сот, cell, домашний, мобильный, сотовый, номер для связи
+  DOB: др, д р, г р, гр рожд
+  PASSPORT: серия и номер, серия номер, документ серия номер
+  DOC: права, ву, в у, вин, договор физлица, pass, pin, пин, secret
+  TG: user, пользователь системы, account name, вк, vk, handle
+  PLAIN: n, no, nr, п п, пп, qty, пол, sex, ед, мес
+
+# The value itself. The first of these or of `plain` in a header decides: «Телефон клиента», «Сумма по договору».
+values:
+  SURNAME: фамили*, surname, last name, lastname, family name, familyname, second name, lname, famili*, nachname, maiden name
+  FIRST_NAME: first name, firstname, given name, givenname, fname, forename
+  PATRONYMIC: отчеств*, patronym*, middle name, middlename, otchestvo
+  PERSON: >-
+    фио, ф и о, фи, ф и, фамили* имя, фамили* и имя, имя фамили*, имя и фамили*, имя отчеств*, имя и отчеств*, фамили* и о,
+    фамили* инициал*, фамили* и инициал*, полное имя, full name, fullname, fio, контактн* лиц*, contact person, contact name,
+    расшифровк* подписи, first and last name, name and surname
+  PHONE: >-
+    тел, телефон*, тлф, моб, мобильн*, сотов*, факс, ватсап, вотсап, номер абонент*, номер звонящ*, номер клиента для связи,
+    аон, phone*, telephone, tel, mobile, mob, cellphone, fax, msisdn, whatsapp, viber, telefon*, caller id, caller number, ani
+  EMAIL: >-
+    email*, e mail, mail, емейл, емайл, имейл, е mail, почта, почты, эл почт*, электронн* почт*, адрес* электронн*, адрес* эл,
+    электронн* адрес*, эл адрес*, pochta
+  TG: >-
+    telegram, телеграм*, tg, тг, ник, никнейм, nick, nickname, логин, login, username, user name, имя пользователя, skype, скайп,
+    учетн* запис*, аккаунт, instagram, инстаграм, discord, github, screen name, samaccountname
+  URL: ссылк* на профил*, ссылк* на резюме, profile url, profile link, linkedin, соцсет*, портфолио, личн* страниц*, facebook
+  ADDRESS: >-
+    адрес, адреса, мест* жительства, мест* проживания, мест* регистрации, мест* пребывания, местожительств*, прописк*,
+    мест* нахождения, местонахождени*, улица, почтов* индекс, номер дома, номер квартиры, номер кв, address*, addr, adres*,
+    street*, postcode, postal code, zip code, zipcode, house number, anschrift, ulitsa
+  DOB: >-
+    дат* рожд*, день рожд*, год* рожд*, дат* и мест* рожд*, число месяц*, д рожд*, датарожд*, родил*, dob, birthday,
+    birthdate, birth date, date of birth, birth year, year of birth, born, bday, bdate, data rozhd*, data rojd*, geburtsdatum
+  INN: инн*, иин, унп, идентификационн* номер налогоплательщика, inn, tin, tax id, taxpayer id, tax number
+  KPP: кпп, kpp
+  OGRN: огрн*, ogrn*
+  SNILS: снилс*, страхов* номер*, страхов* свидетельств*, snils
+  PASSPORT: >-
+    паспорт, паспорта, паспортн*, пасп, документ* удостоверяющ*, удостоверени* личности, дул, код подразделения паспорта,
+    passport*, pasport*
+  DOC: >-
+    полис, полиса, омс, дмс, енп, осаго, водительск*, вод удостоверени*, номер ву, удостоверени*, загранпаспорт*,
+    заграничн* паспорт*, свидетельств* о рождении, св во о рождении, военн* билет*, студенческ*, зачетн* книжк*, зачетк*,
+    трудов* книжк*, медкнижк*, медицинск* карт*, мед карт*, медкарт*, амбулаторн* карт*, карт* пациент*, истори* болезни,
+    лист* нетрудоспособности, номер больничного, элн, номер диплома, номер аттестата, внж, миграционн* карт*, птс, стс, vin,
+    кадастров* номер*, госномер*, гос номер*, гос рег*, грз, регистрационн* знак*, рег знак*, номер авто*, номер машины,
+    номер тс, imei, кредитн* договор*, трудов* договор*, договор* займа, номер кредитного, пароль, токен, кодовое слово, cvv,
+    cvc, password*, passwd, pwd, token, api key, apikey, client secret, ssn, policy number, oms, polis, driver licen*,
+    drivers licen*, driving licen*, license plate, licence plate, plate, national id, mrn
+  CARD: карта, карты, card, pan, cardnumber
+  ACCOUNT: >-
+    р с, р сч, р счет, к с, л с, л сч, лс, елс, расчетн* счет*, расч счет, расчсчет, лицев* счет*, лиц счет*, корр счет*,
+    корсчет*, коррсчет*, банковск* счет*, счет получателя, счет плательщика, получатель счет, плательщик счет, счет клиента,
+    счет зачисления, счет списания, счет контрагента, bank account, account number, account no, acct
+  IBAN: iban
+  VAT: vat id, vat number, vat no, vat reg*, ust id*
+  UID: уид, uid договора, uid сделки, contract uid, уникальн* идентификатор* договора
+  IP: ip, ip адрес*, ip address*, ip addr, ipv, айпи, remote addr, mac адрес, mac address
+
+plain: >-
+  сумм*, итог*, всего, цена, цены, стоимост*, оклад*, зарплат*, заработн*, преми*, начислен*, удержан*, выплат*, выплачено,
+  оплачено, к оплате, остат*, баланс*, сальдо, оборот*, выручк*, прибыл*, доход*, расход*, приход, дебет, кредит, долг,
+  задолженност*, пени, ндс, ндфл, налог, ставк*, тариф*, скидк*, лимит*, бюджет*, план, факт, процент*, доля, количеств*,
+  кол во, колво, число, объем*, вес, масса, площад*, пробег, показани*, балл*, оценк*, рейтинг*, возраст*, стаж*, дата, даты,
+  время, период*, срок*, год, месяц, длительност*, продолжительност*, артикул*, арт, штрих*, код, бик, оквэд*, окпо, окуд, кбк,
+  октмо, окато, окпд*, уин, гтд, заказ, заказа, заявки, накладн*, счет* фактур*, вх, исх, входящ* номер, исходящ* номер,
+  рег номер, регистрационн* номер, реестров*, инвентарн*, инв, серийн*, заводск*, табельн*, таб, трек*, парти*, верси*,
+  должност*, професси*, специальност*, квалификаци*, отдел, подразделени*, департамент, кафедра, город, страна, регион,
+  гражданство, статус*, тип, вид, категори*, валют*, ед изм*, единиц*, модел*, марка, имя файла, имя поля, имя хоста,
+  имя сервера, имя компьютера, имя таблицы, имя параметра, имя листа, наличие, согласие, роль, кем выдан, amount*, sum, summa,
+  total*, subtotal, price*, cost*, salary, balance, revenue, fee, rate, discount, quantity, count, weight, size, score, age,
+  date, time, timestamp, duration, year, month, created at, updated at, sku, article, barcode, ean, gtin, isbn, order, invoice,
+  tracking, serial, version, build, hash, checksum, bic, bik, swift, position, job title, department, city, country, region,
+  state, status, type, category, currency, unit, model, file name, filename, host name, hostname, role, verified, enabled
+
+# Whose value it is. These decide only where no value is named.
+holders:
+  PERSON: >-
+    сотрудник*, работник*, пациент*, больной, врач, врача, доктор, медсестра, ответственн*, исполнитель, исполнители,
+    руководител*, директор, начальник, менеджер*, оператор, специалист, мастер, водител*, курьер*, экспедитор, кассир,
+    бухгалтер, кладовщик, инженер, консультант, куратор, наставник, рекрутер, кандидат*, соискател*, ученик*, учащ*,
+    обучающ*, студент*, слушател*, воспитанник*, ребен*, родител*, мать, отец, мама, папа, супруг*, опекун*, представител*,
+    учитель, преподавател*, педагог*, воспитател*, тренер*, жилец, жильцы, проживающ*, наниматель, квартиросъемщик, гость,
+    посетител*, пассажир*, судья, адвокат, секретарь, председатель, свидетель, потерпевший, подписант*, подписал*, утвердил*,
+    согласовал*, составил*, проверил*, принял*, сдал, выдал, получил, отпустил, дежурный, физлиц*, физическ* лиц*, гражданин,
+    застрахованн*, подотчетн*, мол, автор*, участник*, докладчик*, инициатор*, согласующ*, держател*, employee*, staff,
+    patient*, doctor, physician, manager, supervisor, driver, student*, pupil, teacher, candidate, applicant, guest, passenger,
+    person, people, responsible, author, sender, recipient, speaker, attendee*, cardholder, card holder, spouse, sotrudnik
+  PARTY: >-
+    контрагент*, поставщик*, плательщик*, получател*, отправител*, клиент*, должник*, покупател*, продав*, заказчик*,
+    подрядчик*, грузополучател*, грузоотправител*, перевозчик*, арендатор*, арендодател*, собственник*, владел*, заемщик*,
+    созаемщик*, поручител*, кредитор*, дебитор*, взыскател*, истец, истца, ответчик*, заявител*, абонент*, потребител*,
+    страховател*, выгодоприобретател*, бенефициар*, учредител*, акционер*, партнер*, корреспондент*, адресат*, агент,
+    правообладател*, сторона, контакт, customer*, client*, supplier*, vendor*, payer, payee, buyer, seller, counterparty,
+    contractor, debtor, creditor, beneficiary, owner, tenant, borrower, consignee, shipper, partner, contact, kontragent,
+    klient
+  ORG: >-
+    организаци*, компани*, работодател*, мест* работы, мест* учебы, предприяти*, учреждени*, фирм*, юрлиц*, юр лиц*,
+    юридическ* лиц*, банк, банка, company, organisation, organization, org, employer, firm, workplace, bank, organizatsiya
+  ITEM: >-
+    товар*, услуг*, номенклатур*, продукт*, продукци*, материал*, оборудовани*, издели*, препарат*, работ, бренд*, тмц,
+    запчаст*, позици*, product*, item*, goods, service*, brand*, nomenklatura, tovar
+
+# Words that say nothing by themselves, and take their meaning from the enclosing key or header.
+neutral: >-
+  name names value values text title наименование название полное краткое сокращенное значение представление номер серия
+  number no num series full short display данные data основной дополнительный рабочий личный main primary work home line
+  item list info
+
+# A header with one of these names free text or a code, not the holder: «Комментарий клиента», «ID сотрудника».
+free: >-
+  комментари*, примечани*, описани*, отзыв*, жалоб*, вопрос*, ответ, сообщени*, текст, тема, причин*, назначени*, содержани*,
+  результат*, решени*, диагноз*, заключени*, действи*, задач*, запрос*, реквизит*, основани*, групп*, сегмент*, источник*,
+  требовани*, обязанност*, идентификатор*, ид, сайт*, web, site, website, id, guid, uuid, key, code, comment*, note*,
+  description, message, subject, reason, feedback, agent, group, segment, url, link, path

@@ -1,0 +1,26 @@
+# Sites where any page below the front one is somebody's profile, meeting or file.
+private_paths: >-
+  vk.com vk.ru vk.me vk.cc vkontakte.ru ok.ru odnoklassniki.ru facebook.com fb.com fb.me m.me instagram.com twitter.com x.com
+  linkedin.com lnkd.in xing.com tiktok.com threads.net pinterest.com github.com gitlab.com bitbucket.org gitverse.ru
+  gitflic.ru behance.net dribbble.com artstation.com kaggle.com leetcode.com orcid.org researchgate.net career.habr.com
+  moikrug.ru tenchat.ru setka.ru max.ru my.mail.ru wa.me whatsapp.com viber.com signal.me skype.com discord.gg discord.com
+  zoom.us zoom.com meet.google.com teams.microsoft.com teams.live.com webex.com whereby.com jit.si ktalk.ru
+  mts-link.ru webinar.ru jazz.sber.ru salutejazz.ru calendly.com cal.com docs.google.com drive.google.com photos.google.com
+  forms.gle goo.gl yadi.sk disk.yandex.ru disk.yandex.com docs.yandex.ru cloud.mail.ru dropbox.com 1drv.ms
+  onedrive.live.com sharepoint.com icloud.com mega.nz wetransfer.com we.tl figma.com miro.com notion.so loom.com
+  taplink.cc linktr.ee boosty.to patreon.com paypal.me about.me steamcommunity.com twitch.tv soundcloud.com flickr.com
+# First labels of hosts that serve meetings and shared files.
+private_services: meet telemost zoom call calls vks conf jitsi disk drive share files nextcloud lk
+# Hosts that give each person a subdomain.
+personal_sites: >-
+  github.io gitlab.io livejournal.com blogspot.com wordpress.com tilda.ws narod.ru ucoz.ru wixsite.com notion.site
+  tumblr.com substack.com medium.com netlify.app vercel.app taplink.ws t.me
+# First labels of hosts with public manuals.
+documentation: docs doc developer developers dev learn help support api-docs
+# What follows «@», «user» or «password» without being anyone's name or secret.
+not_handles: >-
+  all here channel everyone team media import param return returns override property dataclass staticmethod classmethod test
+  type keyframes charset font-face deprecated throws root admin administrator guest system nobody user users www-data postgres
+  public default shared anonymous unknown null none nil true false undefined required optional string str int yes not the and
+  for with from failed failure success successful error invalid denied expired reset changed incorrect name login password
+  token bearer bot api sso vpn ldap windows linux нет
