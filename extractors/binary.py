@@ -2,6 +2,7 @@
 
 import binascii
 import re
+import string
 
 GAP = "\ufdd0"
 """Stands for a cut run until the document is finished. Unicode reserves this code point for such internal use."""
@@ -15,7 +16,7 @@ _LOST_WORD = re.compile("\ufffd{3}")
 _DIGIT = r"[A-Za-z0-9+/_-]"
 _BREAK = r"\n[ \t>]{0,16}+"
 # A URL is matched only to be stepped over.
-_URL_OR_RUN = re.compile(rf"(?P<url>://[^\s\"'<>]++)|(?<!{_DIGIT}){_DIGIT}{{16,}}+={{0,2}}")
+_URL_OR_RUN = re.compile(rf"(?P<url>://[^\s\"'<>;,|]++)|(?<!{_DIGIT}){_DIGIT}{{16,}}+={{0,2}}")
 _WRAPPED = re.compile(
     rf"(?<!{_DIGIT}){_DIGIT}{{40,}}+(?:{_BREAK}{_DIGIT}{{40,}}+)*+"
     rf"(?:={{1,2}}|{_BREAK}(?:{_DIGIT}++={{1,2}}|(?:{_DIGIT}{{4}})++(?=\n|\Z)))?"
@@ -24,7 +25,7 @@ _LONG_ENOUGH = re.compile(rf"{_DIGIT}{{16}}")
 _HEX = re.compile(r"(?:0x)?[0-9A-Fa-f]+")
 _RUSSIAN_HEX = re.compile(r"(?:d[01][89ab][0-9a-f]){4}", re.IGNORECASE)
 _WINDOWS_WORDS = re.compile(rb"[\xc0-\xff\xa8\xb8 .,-]+")
-_WORD = re.compile(r"[a-z]{4,}")
+_NO_CAPITALS = str.maketrans("", "", string.ascii_uppercase)
 _URL_SAFE = str.maketrans("-_", "+/", "=")
 
 
@@ -66,8 +67,8 @@ def _is_blob(run: str) -> bool:
         return False
     if len(run) <= _LONGEST_TOKEN:
         return _hides_text(run)
-    # Paths and long identifiers are made of words, and base64 is not.
-    return sum(map(len, _WORD.findall(run))) < len(run) * 0.4
+    # Two characters in five of base64 are capitals. Paths and long identifiers have far fewer.
+    return len(run.translate(_NO_CAPITALS)) < len(run) * 0.8
 
 
 def _hides_text(run: str) -> bool:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import islice
 
 _RUSSIAN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
+# Old mailers declare Latin-1 over Russian text, and no real word has so many accents in a row.
+_MISREAD_WORD = re.compile("[À-ÿ]{4}")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{1,64}")
 # A byte order mark, or letters whose other byte is that of Latin or Cyrillic. These pass for valid UTF-8.
 _WIDE = {
@@ -25,7 +27,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     if _RUSSIAN_UTF8.search(data):
         return data.decode("utf-8-sig", "replace")
     with suppress(LookupError, ValueError):
-        return data.decode(declared or "ascii")
+        if not _MISREAD_WORD.search(text := data.decode(declared or "ascii")):
+            return text
     return data.decode(_detect(data), "replace")
 
 

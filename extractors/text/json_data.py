@@ -8,12 +8,15 @@ from typing import TypeAlias
 
 from extractors.causes import Cause, Unreadable
 from extractors.clean import clean_controls, clean_text
-from extractors.document import Block, Document, Field, Table
+from extractors.document import Block, Document, Field, Paragraph, Table
 from extractors.limits import MAX_NESTING
 
 _TABLE_FROM = 20
 _SPACE = re.compile(r"\s*")
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+# What people leave in a file that they edit. A string is matched only to be stepped over.
+_COMMENT = re.compile(rf"{_STRING.pattern}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
+_LAST_COMMA = re.compile(rf"({_STRING.pattern})|,(?=\s*+[\]}}])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +33,16 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_floa
 def read_json(text: str) -> Document | None:
     """None if the text is not JSON."""
     text = clean_controls(text)
+    comments = [Paragraph(comment, "comment", hidden=True) for comment in _COMMENT.findall(text) if comment]
+    if comments:
+        text = _COMMENT.sub(lambda found: "" if found[1] else found[0], text)
+    text = _LAST_COMMA.sub(r"\1", text)
     try:
         values = list(_parse_values(text))
     except json.JSONDecodeError:
         return None
-    source = _STRING.sub(_clean_string, text)
-    if len(values) == 1:
-        return Document("json", list(_read_children(values[0], (), "record 1")), source)
-    return Document("jsonl", list(_read_children(values, (), "record 1")), source)
+    format, root = ("json", values[0]) if len(values) == 1 else ("jsonl", values)
+    return Document(format, [*_read_children(root, (), "record 1"), *comments], _STRING.sub(_clean_string, text))
 
 
 def _parse_values(text: str) -> Iterator[_Value]:

@@ -26,7 +26,7 @@ _ROLES = {
 }
 _SHOWN = frozenset({"subject", "date"})
 _OPAQUE = re.compile(r"content-|mime-|dkim-|arc-|x-.*(?:dkim|spam|antispam)")
-_PERSON = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|<[^<>]*+>|\([^()]*+\)|=\?[^?\s]++\?.\?[^?]*+\?=|[^,;])++')
+_PERSON = re.compile(r'(?:"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|\([^()]*+\)|=\?[^?\s]++\?.\?[^?]*+\?=|[^,;])++')
 _ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?[^?]*+\?="
 _ENCODED_RUN = re.compile(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+")
 _NEXT_IN_MAILBOX = re.compile(rb"^From \S+ .*\n(?=[\w-]+:)", re.MULTILINE)

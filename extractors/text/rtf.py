@@ -20,14 +20,27 @@ _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
 _RUSSIAN_WORD = re.compile(rb"[\xc0-\xff]{3}")
 _RUSSIAN_UTF8 = re.compile(rb"\A[\0-\x7f]*+(?:[\xd0\xd1][\x80-\xbf]){2}")
 _CHARACTERS = {
-    "line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-",
-    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "nestrow": "\n",
+    "line": "\n",
+    "tab": "\t",
+    "emdash": "—",
+    "endash": "–",
+    "bullet": "•",
+    "~": "\xa0",
+    "_": "-",
+    "lquote": "‘",
+    "rquote": "’",
+    "ldblquote": "“",
+    "rdblquote": "”",
+    "nestrow": "\n",
     **dict.fromkeys(["emspace", "enspace", "qmspace", "nestcell"], " "),
 }
 _CHARSETS = {161: 1253, 162: 1254, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 238: 1250}
 _SIDE_STORIES = {
     **{f"{place}{page}": place for place in ("header", "footer") for page in ("", "l", "r", "f")},
-    "footnote": "note", "annotation": "comment", "shptxt": "text box", "dptxbxtext": "text box",
+    "footnote": "note",
+    "annotation": "comment",
+    "shptxt": "text box",
+    "dptxbxtext": "text box",
 }
 _PROPERTIES = {
     **dict.fromkeys(["author", "operator", "manager", "atnauthor"], "author"),

@@ -182,7 +182,7 @@ def _read_table(table: etree._Element, rows: list[etree._Element], depth: int) -
             span = min(_number(cell, "colspan"), 1000)
             busy_until.update(dict.fromkeys(range(len(cells), len(cells) + span), number + _number(cell, "rowspan")))
             cells += [_read_cell(cell, row, asides, depth + 2)] + [""] * (span - 1)
-            cell.clear(keep_tail=True)
+            cell.clear(keep_tail=True)  # type: ignore[call-arg]
             if len(cells) > room:
                 raise Unreadable(Cause.TOO_LARGE)
         room -= len(cells)

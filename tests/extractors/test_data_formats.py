@@ -68,6 +68,12 @@ def test_json_keeps_digits_and_repeated_keys():
     assert fields(document) == [("n", "1.10"), ("n", "40702810900000012345"), ("n", "1e400")]
 
 
+def test_json_edited_by_hand_keeps_its_keys():
+    document = read('// правил Ухов\n{"a": "http://x,]", /* так */ "b": [1,],}', "a.json")
+    assert fields(document) == [("a", "http://x,]"), ("b", ""), ("", "1")]
+    assert hidden(document) == ["// правил Ухов", "/* так */"]
+
+
 def test_many_flat_records_are_a_table():
     rows = tables(read(json.dumps([{"id": number, "фио": NAME} for number in range(30)]), "a.json"))[0]
     assert (rows[0], rows[-1]) == (["id", "фио"], ["29", NAME])

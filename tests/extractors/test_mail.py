@@ -29,6 +29,12 @@ def test_a_letter_in_a_bare_old_encoding_is_read():
     assert shown(document) == ["sender", f"{NAME} <p@example.org>", SENTENCE]
 
 
+def test_a_declared_latin_charset_is_believed_only_over_latin_text():
+    head = b"Content-Type: text/plain; charset=iso-8859-1\n\n"
+    assert shown(extract(head + NAME.encode("cp1251"), "a.eml")) == [NAME]
+    assert shown(extract(head + "Grüße".encode("latin-1"), "a.eml")) == ["Grüße"]
+
+
 def test_only_one_version_of_the_body_is_published():
     for page, published, learned in [("<p>богатый</p>", ["богатый"], ["простой"]), ("<img src=a>", ["простой"], [])]:
         letter = EmailMessage()
@@ -87,7 +93,8 @@ def test_a_calendar_names_its_people_by_role():
 def test_a_card_from_a_phone_is_decoded():
     document = read(
         "BEGIN:VCARD\nVERSION:2.1\nN;CHARSET=windows-1251;ENCODING=QUOTED-PRINTABLE:=D6=EE=E9;=DF=\n=ED;;\n"
-        "item1.TEL;CELL:555-03-18\nADR;HOME:;;ул. Мира\\, 5;Тула;;;\nBDAY:19900203\nPHOTO;ENCODING=b:AA\n AA\nEND:VCARD\n",
+        "item1.TEL;CELL:555-03-18\nADR;HOME:;;ул. Мира\\, 5;Тула;;;\nBDAY:19900203\n"
+        "PHOTO;ENCODING=b:AA\n AA\nEND:VCARD\n",
         "a.vcf",
     )
     assert fields(document) == [

@@ -38,7 +38,8 @@ def test_paragraphs_keep_their_markup_and_line_breaks():
 
 
 def test_front_matter_gives_fields_with_their_parents():
-    text = '---\ntitle: "Совет: итоги"\nattendees:\n- Ухов\n- name: Лапина\n  role: юрист\ncc: [Ежов, "Цой, А."]\n---\nтекст'
+    text = '---\ntitle: "Совет: итоги"\nattendees:\n- Ухов\n- name: Лапина\n  role: юрист\n'
+    text += 'cc: [Ежов, "Цой, А."]\n---\nтекст'
     found = [(*block.parents, block.name, block.value) for block in read_text(text).blocks if isinstance(block, Field)]
     assert found == [
         ("title", "Совет: итоги"),
@@ -126,6 +127,7 @@ def test_an_encoded_run_is_cut_and_reported(run):
         "3f2b8c1e-9d4a-4b7e-8a21-5c6d7e8f9a0b",
         "https://example.org/d/" + BLOB[:200],
         "/srv/" + "Reports/quarterly_statements/" * 6,
+        "/Data/2025/" + "3f2b8c1e-9d4a-4b7e-8a21-5c6d7e8f9a0b/" * 3,
         "AbstractSingletonProxyFactoryBean",
         "40702810900000012345",
         "-" * 200,
