@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.detect.phrases import Phrases
+from pipeline.detect.cue_table import CueTable
 from presets.words import word_file, words
 
 _REACH = 130
@@ -111,10 +111,10 @@ def is_inside_code(low: str, start: int, end: int) -> bool:
 
 
 @cache
-def _cue_phrases() -> Phrases:
-    return Phrases(word_file("numbers")["cues"])
+def _cue_phrases() -> CueTable:
+    return CueTable(word_file("numbers")["cues"])
 
 
 @cache
-def _unit_phrases() -> Phrases:
-    return Phrases({"unit": ",".join(words("numbers", "units"))})
+def _unit_phrases() -> CueTable:
+    return CueTable({"unit": ",".join(words("numbers", "units"))})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from pipeline.detect.phrases import Phrases
+from pipeline.detect.cue_table import CueTable
 from pipeline.detect.view import View
 from presets.words import word_file, words
 
@@ -92,7 +92,7 @@ def _whole_headers() -> dict[str, str]:
 
 
 @cache
-def _phrases() -> Phrases:
+def _phrases() -> CueTable:
     lists = word_file("headers")
     holders = {f"holder {kind}": phrases for kind, phrases in lists["holders"].items()}
-    return Phrases({**lists["values"], "PLAIN": lists["plain"], **holders, "free": lists["free"]})
+    return CueTable({**lists["values"], "PLAIN": lists["plain"], **holders, "free": lists["free"]})

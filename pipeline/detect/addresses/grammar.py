@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pipeline.detect.phrases import Phrases
+from pipeline.detect.cue_table import CueTable
 from presets.words import word_file, words
 
 GAP = r"(?:[ ,]{0,3}\n?[ ]{0,3})"
@@ -49,7 +49,7 @@ class Grammar:
             rf"(?<![а-яa-z.]){any_of('villages')}(?:\. ?| )[«\"]?(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:-[0-9])?)[»\"]?{GAP}$"
             rf"|(?<![а-яa-z])(?P<first>[а-я][а-я-]+) (?:с|д|п|пгт|рп|снт|х|ст-ца)\.?,{GAP}$"
         )
-        self._counted = Phrases({"count": ",".join(words("addresses", "not_after_house"))})
+        self._counted = CueTable({"count": ",".join(words("addresses", "not_after_house"))})
 
     def counts_something(self, low: str, end: int) -> bool:
         """Whether the number that ends here is a count, a date or a measure."""

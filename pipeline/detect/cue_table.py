@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 
-class Phrases:
+class CueTable:
     """Built from a mapping of each meaning to its phrases, separated by commas."""
 
     def __init__(self, meanings: Mapping[str, str]) -> None:
