@@ -95,13 +95,23 @@ def _is_header(row: _Row) -> bool:
     return len(data) * 6 <= len(texts) and sum(map(_is_label, texts)) * 2 > len(texts)
 
 
-def _heads_values(row: _Row, others: Sequence[_Row]) -> bool:
+def _is_capitalised_header(row: _Row, below: _Row) -> bool:
+    """Headers In Title Case look like names, and show only by the numbers under them."""
+    return (
+        len(row.cells) > 2
+        and not _is_pairs(row)
+        and not any(map(_is_data, row.cells.values()))
+        and any(_is_data(text) for column, text in below.cells.items() if column in row.cells)
+    )
+
+
+def _heads_values(row: _Row, others: Sequence[_Row], columns: Iterable[int] = ()) -> bool:
     """Whether the row has labels in most of the columns where the other rows have values."""
     verdicts = []
-    for column, text in row.cells.items():
+    for column in columns or row.cells:
         labels = [_is_label(other.cells[column]) for other in others if column in other.cells]
         if sum(labels) * 2 < len(labels):
-            verdicts.append(_is_label(text))
+            verdicts.append(_is_label(row.cells[column]))
     return sum(verdicts) * 2 > len(verdicts)
 
 
@@ -134,7 +144,8 @@ def _read_lone_cells(rows: Sequence[_Row], start: int, end: int, place: str) -> 
         [(column, text)] = rows[index].cells.items()
         below = rows[index + 1]
         is_pair = below.number == rows[index].number + 1 and not below.cells[column][0].islower()
-        if _is_label(text) and len(text.split()) <= 3 and (is_pair or end == len(rows) or end - index > 3):
+        is_short = len(text.split()) <= 3 and (is_pair or end == len(rows) or end - index > 3)
+        if _is_label(text) and (is_short or (end - index > 2 and not _is_label(below.cells[column]) and is_pair)):
             return [*_write_titles(rows[start:index], place), _build_table(rows[index:end], [column], 1, {}, place)]
     return list(_write_titles(rows[start:end], place))
 
@@ -145,17 +156,17 @@ def _write_titles(rows: Iterable[_Row], place: str) -> Iterator[Paragraph]:
 
 def _measure_header(rows: Sequence[_Row], start: int, merges: Merges) -> int:
     """How many rows the header takes: none for a form or for bare data."""
-    if start + 1 == len(rows) or not _is_header(rows[start]):
+    if start + 1 == len(rows) or not (_is_header(rows[start]) or _is_capitalised_header(rows[start], rows[start + 1])):
         return 0
     depth = 1
     while depth < _MAX_HEADER_ROWS and start + depth + 1 < len(rows):
-        if not _subdivides(rows[start + depth], rows[start + depth - 1], merges):
+        if not _subdivides(rows[start + depth], rows[start + depth - 1], rows[start + depth + 1], merges):
             break
         depth += 1
     return depth
 
 
-def _subdivides(row: _Row, above: _Row, merges: Merges) -> bool:
+def _subdivides(row: _Row, above: _Row, below: _Row, merges: Merges) -> bool:
     """Whether a row names the parts of the groups in the header row above it."""
     if row.number != above.number + 1 or not _is_header(row):
         return False
@@ -165,7 +176,10 @@ def _subdivides(row: _Row, above: _Row, merges: Merges) -> bool:
         # Saved without its merges, such a header has holes in both rows, each filled by the other.
         return _is_all_labels(row) and columns[0] > min(above.cells) and bool(row.cells.keys() - above.cells.keys())
     has_group = any(bisect_right(columns, last) - bisect_left(columns, first) > 1 for first, (_, last) in ends.items())
-    return has_group and (_is_all_labels(row) or any(last >= row.number for last, _ in ends.values()))
+    if any(last >= row.number for last, _ in ends.values()):
+        return has_group and not any(column in row.cells for column, (last, _) in ends.items() if last >= row.number)
+    has_holes = bool(above.cells.keys() - row.cells.keys() - ends.keys()) or above.cells.keys() == ends.keys()
+    return has_group and _is_all_labels(row) and (has_holes or _heads_values(row, [below]))
 
 
 def _find_end(rows: Sequence[_Row], start: int, depth: int) -> int:
@@ -180,12 +194,15 @@ def _find_end(rows: Sequence[_Row], start: int, depth: int) -> int:
             following = _skip_lone_cells(rows, index)
             if following == len(rows):
                 return _find_notes(rows, index)
-            if _opens_table(rows, following, rows[start], rows[max(body, index - _SAMPLE_ROWS) : index], columns):
+            sample = rows[max(body, index - _SAMPLE_ROWS) : index]
+            if _opens_table(rows, following, rows[start], sample, columns):
                 return _find_gap(rows, index, following)
-            if after_gap and depth and index > body and _is_form(rows[following], rows[index - 1]):
+            if after_gap and depth and sample and _is_form(rows[following], sample):
                 return index
             index = following
-        elif index - start < _MAX_PREAMBLE_ROWS and _ends_preamble(rows, index, columns, depth):
+        elif index - start < _MAX_PREAMBLE_ROWS and (
+            _ends_preamble(rows, index, columns, depth) or (index - start == 2 and _heads_next_pair(rows, index))
+        ):
             return index
         columns.update(rows[index].cells)
         index += 1
@@ -219,29 +236,34 @@ def _opens_table(rows: Sequence[_Row], index: int, header: _Row, sample: Sequenc
     return (
         not set(row.cells.values()).isdisjoint(header.cells.values())
         or not columns.issuperset(row.cells)
-        or (_is_all_labels(row) and _heads_values(row, sample) and _heads_values(row, rows[index + 1 : index + 2]))
-        or (_is_all_labels(row) and _differs_from_both(row, sample, rows[index + 1]))
+        or (_is_all_labels(row) and _heads_new_values(row, sample, rows[index + 1]))
     )
 
 
-def _differs_from_both(row: _Row, sample: Sequence[_Row], below: _Row) -> bool:
-    """A row of labels between two kinds of data, only one of which shows by its shape."""
-    changes_columns = row.cells.keys() == below.cells.keys() and all(
-        other.cells.keys() != row.cells.keys() for other in sample
+def _heads_new_values(row: _Row, sample: Sequence[_Row], below: _Row) -> bool:
+    """A row such as "Рысь | нет" has only words too, but the table that it is in goes on unchanged under it."""
+    same_kinds = all(
+        any(column in other.cells and _shape(other.cells[column]) == _shape(text) for other in sample)
+        for column, text in below.cells.items()
     )
-    return _heads_values(row, [below]) or (_heads_values(row, sample) and (changes_columns or _is_all_labels(below)))
+    fits_above = below.cells.keys() == sample[-1].cells.keys() and same_kinds
+    return not fits_above and (_heads_values(row, [below]) or _heads_values(row, sample))
 
 
-def _is_form(row: _Row, last: _Row) -> bool:
+def _shape(text: str) -> tuple[bool, bool, bool]:
+    return _is_label(text), "@" in text, len(_DIGIT.findall(text)) > 8
+
+
+def _is_pairs(row: _Row) -> bool:
+    labels = [_is_label(row.cells[column]) for column in sorted(row.cells)]
+    return labels == [True, False] * (len(labels) // 2)
+
+
+def _is_form(row: _Row, sample: Sequence[_Row]) -> bool:
     """Whether a row under a table is label and value pairs, such as signatures, that ignore its columns."""
-    texts = [row.cells[column] for column in sorted(row.cells)]
-    first = min(row.cells)
-    return (
-        len(texts) % 2 == 0
-        and all(map(_is_label, texts[::2]))
-        and not any(map(_is_label, texts[1::2]))
-        and (texts[0].rstrip().endswith(":") or (len(texts) < len(last.cells) and _is_data(last.cells.get(first, ""))))
-    )
+    first, second = (row.cells[column] for column in sorted(row.cells)[:2])
+    is_marked = first.rstrip().endswith(":")
+    return _is_pairs(row) and not _is_data(second) and (is_marked or _heads_values(row, sample, [min(row.cells)]))
 
 
 def _ends_preamble(rows: Sequence[_Row], index: int, columns: set[int], depth: int) -> bool:
@@ -252,6 +274,19 @@ def _ends_preamble(rows: Sequence[_Row], index: int, columns: set[int], depth: i
         and index + 1 < len(rows)
         and _is_header(row)
         and (not depth or (_is_all_labels(row) and _heads_values(row, rows[index + 1 : index + 2])))
+    )
+
+
+def _heads_next_pair(rows: Sequence[_Row], index: int) -> bool:
+    """Whether a form goes on with another row of labels, each over its value."""
+    if index + 1 == len(rows):
+        return False
+    above, row, below = rows[index - 1 : index + 2]
+    return (
+        _is_all_labels(row)
+        and row.cells.keys() == below.cells.keys()
+        and all(map(_is_data, below.cells.values()))
+        and _heads_new_values(row, [above], below)
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 import signal
@@ -14,11 +15,12 @@ from pathlib import Path
 from extractors.causes import Cause, Unreadable
 from extractors.document import Document
 from extractors.limits import MAX_FILE_BYTES
-from extractors.ooxml import Package, read_properties
+from extractors.ooxml import Package, read_properties, refuse_encrypted_opendocument
 from extractors.slides import read_pptx
 from extractors.word import read_docx
 
 TIMEOUT_SECONDS = 120
+_DOC_IS_ENCRYPTED = 0x100
 
 # Naming the import filter stops LibreOffice from reading a damaged file as plain text.
 _CONVERSIONS = {
@@ -39,7 +41,6 @@ _SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
 <prop oor:name="DisableActiveContent"><value>true</value></prop>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
 </item>
-<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>
 </oor:items>
 """
 
@@ -55,13 +56,26 @@ def read_converted(data: bytes, format: str) -> Document:
     properties = []
     if format in ("odt", "odp"):
         package = Package(data)
-        if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise Unreadable(Cause.ENCRYPTED)
+        refuse_encrypted_opendocument(package)
         properties = read_properties(package)
+    elif format == "doc":
+        _refuse_encrypted_doc(data)
     with tempfile.TemporaryDirectory(prefix="pii-mask-") as folder:
         converted = _convert(program, data, format, Path(folder))
     blocks = (read_docx if _CONVERSIONS[format][1] == "docx" else read_pptx)(converted).blocks
     return Document(format, [*blocks, *properties])
+
+
+def _refuse_encrypted_doc(data: bytes) -> None:
+    import olefile
+
+    try:
+        with olefile.OleFileIO(io.BytesIO(data)) as container:
+            header = container.openstream("WordDocument").read(12)
+    except OSError:
+        raise Unreadable(Cause.BROKEN) from None
+    if int.from_bytes(header[10:], "little") & _DOC_IS_ENCRYPTED:
+        raise Unreadable(Cause.ENCRYPTED)
 
 
 def _find_program() -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -29,6 +30,8 @@ _STRICT_NAMESPACES = {
 }
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 
+_PAGE_WORDS = {"страница", "стр", "лист", "из", "page", "of"}
+_WORD = re.compile(r"\w+")
 _AUTHOR_PROPERTIES = {"creator", "lastModifiedBy", "Manager", "initial-creator", "printed-by"}
 _TEXT_PROPERTIES = {"title", "subject", "description", "keywords", "keyword", "category", "Company"}
 
@@ -190,9 +193,20 @@ def write_comment(author: str | None, text: str, place: str) -> list[Block]:
     return [*signature, Paragraph(text, place)] if text.strip() else signature
 
 
+def is_page_label(text: str) -> bool:
+    """Whether a page header says no more than "Страница 2 из 5", which means nothing once pages are gone."""
+    rest = [word for word in _WORD.findall(text.lower()) if word not in _PAGE_WORDS]
+    return len(rest) <= 2 and all(word.isdigit() and len(word) <= 3 for word in rest)
+
+
 def read_links(package: Package, part: str, place: str) -> list[Block]:
     """The addresses outside the package that a part points to, as hidden text."""
     return hide_texts((unquote(link.target) for link in package.relationships(part).values() if link.external), place)
+
+
+def refuse_encrypted_opendocument(package: Package) -> None:
+    if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise Unreadable(Cause.ENCRYPTED)
 
 
 def read_properties(package: Package) -> list[Block]:
@@ -202,7 +216,7 @@ def read_properties(package: Package) -> list[Block]:
     blocks: list[Block] = []
     for part in dict.fromkeys(filter(package.__contains__, parts)):
         blocks += hide(read_or_report(_read_property_part(package, part), "properties"))
-    return blocks
+    return list(dict.fromkeys(blocks))
 
 
 def _read_property_part(package: Package, part: str) -> Iterator[Block]:

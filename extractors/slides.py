@@ -9,8 +9,8 @@ from extractors.document import Block, Document, Omitted, Paragraph
 from extractors.drawings import find_role, join_paragraphs, read_shapes
 from extractors.limits import MAX_PAGES
 from extractors.ooxml import (
-    R,
     Package,
+    R,
     hide_authors,
     name_of,
     read_links,

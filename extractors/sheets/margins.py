@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from extractors.causes import Cause
 from extractors.document import Block, Omitted, Paragraph, Unread
 from extractors.drawings import read_shapes
-from extractors.ooxml import Package, join_text, read_links, read_or_report, write_comment
+from extractors.ooxml import Package, is_page_label, join_text, read_links, read_or_report, write_comment
 from extractors.sheets.strings import read_rich_text
 
 _PAGE_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)', re.DOTALL)
@@ -19,7 +19,7 @@ def read_page_text(lines: Iterable[str], place: str) -> list[Block]:
     """The left, centre and right parts of page headers and footers, without their font and field codes."""
     plain = "\0".join(_PAGE_CODE.sub(lambda code: _PAGE_CODE_TEXTS.get(code[0], ""), line) for line in lines)
     parts = dict.fromkeys(part.strip() for part in plain.split("\0"))
-    return [Paragraph(part, f"{place} header or footer") for part in parts if any(map(str.isalnum, part))]
+    return [Paragraph(part, f"{place} header or footer") for part in parts if not is_page_label(part)]
 
 
 def read_people(package: Package, workbook_part: str) -> dict[str | None, str | None]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 
 Show = Callable[[str], str]
 """Turns a number, written as a file stores it, into the text of its cell."""
@@ -38,11 +38,14 @@ _COMPARISONS = {
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _SPACED_THOUSANDS = re.compile(r"#+(?:\s[#0]{3})+")
 _PLACEHOLDERS = frozenset("0#?")
+_ONE_DIGIT = ((True, "0"),)
 
 
 def show_plain(stored: str) -> str:
     """All the digits, with no exponent and no binary noise past the fifteen that a spreadsheet keeps."""
     if stored.isdigit() or not _NUMBER.fullmatch(stored):
+        return stored
+    if len(stored) < 16 and "e" not in stored and "E" not in stored and stored[0] != "." and stored[-1] not in "0.":
         return stored
     number = Decimal(stored)
     if number != number.to_integral_value():
@@ -87,7 +90,7 @@ def _compile_section(tokens: list[str], from_1904: bool) -> Show:
         return partial(_show_duration, seconds="s" in signs)
     if signs & {"d", "y"} or ("m" in signs and not has_time):
         pattern = "%d.%m.%Y" + (" %H:%M" if has_time else "") + (":%S" if "s" in signs else "")
-        return partial(_show_date, pattern=pattern, from_1904=from_1904)
+        return lru_cache(maxsize=2**14)(partial(_show_date, pattern=pattern, from_1904=from_1904))
     if has_time:
         return partial(_show_duration, seconds="s" in signs)
     places = [index for index, token in enumerate(tokens) if token in _PLACEHOLDERS]
@@ -99,8 +102,9 @@ def _compile_section(tokens: list[str], from_1904: bool) -> Show:
         return show_plain
     point = digits.index(".") if "." in digits else len(digits)
     slots = [(token in _PLACEHOLDERS, _show_literal(token)) for token in digits[:point] if token != ","]
-    if _SPACED_THOUSANDS.fullmatch("".join(text for _, text in slots)) or "," in digits:
-        slots = [(True, "0")]
+    shape = "".join(text for _, text in slots)
+    if _SPACED_THOUSANDS.fullmatch(shape) or "," in digits or not shape.strip("#?"):
+        slots = list(_ONE_DIGIT)
     prefix, suffix = ("".join(map(_show_literal, side)) for side in (before, after))
     return _Mask(prefix.lstrip(), tuple(slots), digits[point:].count("0"), suffix.rstrip(), "%" in signs).show
 
@@ -132,6 +136,8 @@ class _Mask:
         return f"{sign}{self.prefix}{self._fill(whole)}{'.' if fraction else ''}{fraction}{self.suffix}"
 
     def _fill(self, digits: str) -> str:
+        if self.slots == _ONE_DIGIT:
+            return digits
         filled = ""
         for is_digit, text in reversed(self.slots):
             if not is_digit:

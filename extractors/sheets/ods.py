@@ -15,9 +15,10 @@ from extractors.ooxml import (
     Package,
     attribute_of,
     hide_texts,
-    join_text,
+    is_page_label,
     name_of,
     read_properties,
+    refuse_encrypted_opendocument,
     write_comment,
 )
 from extractors.sheets.numbers import compile_format, show_plain
@@ -28,14 +29,13 @@ _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _PAGE_FIELDS = {"sheet-name", "page-number", "page-count", "file-name", "title", "date", "time"}
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d:\d\d(?::\d\d)?))?")
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[\s,]\d{3})+")
+_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}(?:\s\d{3})+\D*")
 _SHOW_PERCENT = compile_format(9, {}, from_1904=False)
 
 
 def read_ods(data: bytes) -> Iterator[Block]:
     package = Package(data)
-    if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
-        raise Unreadable(Cause.ENCRYPTED)
+    refuse_encrypted_opendocument(package)
     sheets = package.parse("content.xml").findall(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table")
     if not sheets:
         raise Unreadable(Cause.BROKEN)
@@ -100,7 +100,7 @@ def _show_number(plain: str, shown: str) -> str:
     """The shown text where it only adds leading zeros or a mask to a whole number, and otherwise the value."""
     digits = "".join(filter(str.isdigit, shown))
     is_mask = plain.isdigit() and digits.endswith(plain) and not re.search(r"[.,]", shown)
-    return shown.strip() if is_mask and not _THOUSANDS.match(shown.strip()) else plain
+    return shown.strip() if is_mask and not _THOUSANDS.fullmatch(shown) else plain
 
 
 def _join_paragraphs(parent: Element) -> str:
@@ -119,14 +119,13 @@ def _read_attachments(sheet: Element, place: str) -> Iterator[Block]:
     for note in sheet.iter(f"{_OFFICE}annotation"):
         text = "\n".join(map(_read_text, note.iter(f"{_TEXT}p")))
         yield from write_comment(note.findtext("{*}creator"), text, f"{place} comments")
-    for shape in sheet.iter(f"{_DRAW}*"):
-        if name_of(shape) == "frame" and (content := shape.find(f"{_DRAW}*")) is not None:
-            if name_of(content) != "text-box":
-                yield Omitted("picture" if name_of(content) == "image" else "object", place)
-            continue
-        for paragraph in shape.xpath("*[local-name()='p'] | *[local-name()='list']//*[local-name()='p']"):  # type: ignore[union-attr]
-            if (text := _read_text(paragraph)).strip():  # type: ignore[arg-type]
-                yield Paragraph(text, place)
+    for frame in sheet.iter(f"{_DRAW}frame"):
+        if (content := frame.find(f"{_DRAW}*")) is not None and name_of(content) != "text-box":
+            yield Omitted("picture" if name_of(content) == "image" else "object", place)
+    for paragraph in sheet.iter(f"{_TEXT}p"):
+        is_drawn = next(paragraph.iterancestors(f"{_DRAW}*"), None) is not None
+        if is_drawn and (text := _read_text(paragraph)).strip():
+            yield Paragraph(text, place)
     yield from hide_texts((unquote(attribute_of(link, "href") or "") for link in sheet.iter(f"{_TEXT}a")), place)
 
 
@@ -134,10 +133,8 @@ def _read_page_text(styles: Element) -> Iterator[Block]:
     """Headers and footers that say more than a page number or the sheet's name."""
     texts: dict[str, None] = {}
     for paragraph in styles.iterfind(f"{_OFFICE}master-styles//{_TEXT}p"):
-        fields = [element for element in paragraph.iter() if name_of(element) in _PAGE_FIELDS]
-        for element in fields:
+        for element in paragraph.iter(*(_TEXT + name for name in _PAGE_FIELDS)):
             element.text = "#"
-        words = join_text(paragraph).replace("#", " ").split()
-        if sum(any(map(str.isalnum, word)) for word in words) > bool(fields):
-            texts[_read_text(paragraph)] = None
+        if not is_page_label(text := _read_text(paragraph)):
+            texts[text] = None
     return (Paragraph(text, "header or footer") for text in texts)

@@ -90,6 +90,10 @@ def _number_column(letters: str) -> int:
     return number
 
 
+def _find_row_number(row: Element) -> str:
+    return "".join(filter(str.isdigit, row[0].get("r", ""))) if len(row) else ""
+
+
 class _SheetReader:
     def __init__(self, package: Package, part: str, workbook: Element) -> None:
         self._package = package
@@ -109,7 +113,7 @@ class _SheetReader:
         for element in self._package.stream(part, "row", "mergeCell", "headerFooter", "dataValidation"):
             match name_of(element):
                 case "row" if len(element) or not element.text:
-                    number = int(element.get("r") or number + 1)
+                    number = int(element.get("r") or _find_row_number(element) or number + 1)
                     self._read_row(element, cells.setdefault(number, {}))
                 case "mergeCell" if span := _RANGE.fullmatch(element.get("ref", "")):
                     merges[int(span[2]), _number_column(span[1])] = (int(span[4]), _number_column(span[3]))
@@ -136,11 +140,10 @@ class _SheetReader:
     def _read_cell(self, cell: Element) -> str:
         kind = cell.get("t")
         content = cell[0]
-        if not content.tag.endswith("}v"):
-            if content.tag.endswith("}is"):
-                return read_rich_text(content)
-            return self._read_formula(cell, kind)
-        return self._show(content.text or "", kind, cell)
+        name = content.tag[-2:]
+        if name == "}v":
+            return self._show(content.text or "", kind, cell)
+        return read_rich_text(content) if name == "is" else self._read_formula(cell, kind)
 
     def _show(self, stored: str, kind: str | None, cell: Element) -> str:
         if kind is None or kind == "n" or not stored:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Document, Omitted, texts_of
+from extractors.document import Block, Document, Omitted, Paragraph, texts_of
 from extractors.ooxml import (
     Element,
     Package,
     hide_authors,
+    is_page_label,
     name_of,
     read_links,
     read_or_report,
@@ -35,7 +36,8 @@ def read_docx(data: bytes) -> Document:
         # The first, odd and even pages of every section each have a header, and mostly the same one.
         parts = [read_or_report(read_part(part, kind), kind) for part in package.related(main, kind)]
         distinct = {tuple((type(block), *texts_of(block)) for block in blocks): blocks for blocks in parts}
-        return [block for blocks in distinct.values() for block in blocks]
+        blocks = [block for blocks in distinct.values() for block in blocks]
+        return [block for block in blocks if not _is_page_number(block)]
 
     try:
         blocks = [*read_side_parts("header"), *read_part(main, "body")]
@@ -46,6 +48,10 @@ def read_docx(data: bytes) -> Document:
     if package.related(main, "vbaProject"):
         blocks.append(Omitted("object", "macros"))
     return Document("docx", blocks + read_properties(package))
+
+
+def _is_page_number(block: Block) -> bool:
+    return isinstance(block, Paragraph) and block.place in ("header", "footer") and is_page_label(block.text)
 
 
 def read_styles(package: Package, main: str) -> Styles:
