@@ -53,7 +53,12 @@ def join_paragraphs(body: Element) -> str:
 
 
 def _read_text(paragraph: Element) -> str:
-    return "".join("\n" if name_of(piece) == "br" else piece.text or "" for piece in paragraph.iter("{*}t", "{*}br"))
+    pieces = [piece for piece in paragraph if piece.get("type") != "slidenum"]
+    return "".join("\n" if name_of(piece) == "br" else _read_run(piece) for piece in pieces)
+
+
+def _read_run(run: Element) -> str:
+    return "".join(text.text or "" for text in run.iter("{*}t"))
 
 
 def find_role(shape: Element | None) -> str | None:

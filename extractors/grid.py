@@ -89,6 +89,8 @@ def _is_header(row: _Row) -> bool:
     texts = [row.cells[column].strip() for column in sorted(row.cells)]
     if _is_data(texts[0]) or (texts[0].endswith(":") and not texts[-1].endswith(":")):
         return False
+    if len(texts) == 2 and texts[1][0].isdigit():
+        return False
     data = [text for text in texts if _is_data(text)]
     if len(data) > 1 and all(map(_PERIOD.fullmatch, data)):
         return _is_label(texts[0]) and len(set(data)) == len(data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -11,6 +12,8 @@ from extractors.drawings import read_shapes
 from extractors.ooxml import Package, is_page_label, join_text, read_links, read_or_report, write_comment
 from extractors.sheets.strings import read_rich_text
 
+_OLD_TEXT_BOX = re.compile(r"<v:textbox[^<>]*(?<!/)>")
+_TAG = re.compile(r"<[^<>]*>")
 _PAGE_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)', re.DOTALL)
 _PAGE_CODE_TEXTS = {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0", "&P": "#", "&N": "#"}
 
@@ -42,6 +45,12 @@ def _read_drawings(package: Package, sheet: str, place: str) -> Iterator[Block]:
     for part in package.related(sheet, "drawing"):
         yield from read_shapes(package.parse(part), package, part, place)
         yield from read_links(package, part, place)
+    # Old drawings hold the frames of comments too, and Excel writes them as HTML that is not well-formed.
+    for part in filter(package.__contains__, package.related(sheet, "vmlDrawing")):
+        for box in _OLD_TEXT_BOX.split(package.read(part).decode("utf-8", "replace"))[1:]:
+            markup = box.partition("</v:textbox>")[0].replace("<br", " <br")
+            if text := " ".join(html.unescape(_TAG.sub("", markup)).split()):
+                yield Paragraph(text, place)
 
 
 def _read_comments(

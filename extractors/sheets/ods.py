@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from extractors.causes import Cause, Unreadable
@@ -36,17 +37,20 @@ _SHOW_PERCENT = compile_format(9, {}, from_1904=False)
 def read_ods(data: bytes) -> Iterator[Block]:
     package = Package(data)
     refuse_encrypted_opendocument(package)
-    sheets = package.parse("content.xml").findall(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table")
-    if not sheets:
+    number = 0
+    sheet = _Sheet("sheet 1", MAX_CELLS)
+    for element in package.stream("content.xml", "table-row", "table"):
+        sheet.attached += _read_attachments(element, sheet.place)
+        if name_of(element) == "table-row":
+            sheet.add_row(element)
+        elif next(element.iterancestors()).tag == f"{_OFFICE}spreadsheet":
+            yield Paragraph(element.get(f"{_TABLE}name", ""), sheet.place, "heading", 1)
+            yield from blocks_of_cells(sheet.cells, sheet.place, sheet.merges)
+            yield from sheet.attached
+            number += 1
+            sheet = _Sheet(f"sheet {number + 1}", sheet.room)
+    if not number:
         raise Unreadable(Cause.BROKEN)
-    room = MAX_CELLS
-    for number, sheet in enumerate(sheets, 1):
-        place = f"sheet {number}"
-        cells, merges = _read_cells(sheet, room)
-        room -= sum(map(len, cells.values()))
-        yield Paragraph(sheet.get(f"{_TABLE}name", ""), place, "heading", 1)
-        yield from blocks_of_cells(cells, place, merges)
-        yield from _read_attachments(sheet, place)
     if "styles.xml" in package:
         yield from _read_page_text(package.parse("styles.xml"))
     yield from read_properties(package)
@@ -56,29 +60,34 @@ def _count(element: Element, name: str) -> int:
     return max(int(element.get(f"{_TABLE}number-{name}", "1")), 1)
 
 
-def _read_cells(sheet: Element, room: int) -> tuple[Cells, dict[tuple[int, int], tuple[int, int]]]:
-    cells: Cells = {}
-    merges = {}
-    row = 1
-    for line in sheet.iter(f"{_TABLE}table-row"):
+@dataclass(slots=True, repr=False)
+class _Sheet:
+    place: str
+    room: int
+    """How many more cells the workbook may fill."""
+    row: int = 1
+    cells: Cells = field(default_factory=dict)
+    merges: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    attached: list[Block] = field(default_factory=list)
+
+    def add_row(self, line: Element) -> None:
         height = _count(line, "rows-repeated")
         texts: dict[int, str] = {}
         column = 1
         for cell in line:
             width = _count(cell, "columns-repeated")
             if (text := _read_cell(cell)).strip():
-                room -= width * height
-                if room < 0:
+                self.room -= width * height
+                if self.room < 0:
                     raise Unreadable(Cause.TOO_LARGE)
                 texts.update(dict.fromkeys(range(column, column + width), text))
-                end = (row + _count(cell, "rows-spanned") - 1, column + _count(cell, "columns-spanned") - 1)
-                if end != (row, column):
-                    merges[row, column] = end
+                end = (self.row + _count(cell, "rows-spanned") - 1, column + _count(cell, "columns-spanned") - 1)
+                if end != (self.row, column):
+                    self.merges[self.row, column] = end
             column += width
         if texts:
-            cells.update(dict.fromkeys(range(row, row + height), texts))
-        row += height
-    return cells, merges
+            self.cells.update(dict.fromkeys(range(self.row, self.row + height), texts))
+        self.row += height
 
 
 def _read_cell(cell: Element) -> str:
@@ -104,7 +113,8 @@ def _show_number(plain: str, shown: str) -> str:
 
 
 def _join_paragraphs(parent: Element) -> str:
-    return "\n".join(map(_read_text, parent.iterchildren(f"{_TEXT}p", f"{_TEXT}h")))
+    children = parent.iterchildren(f"{_TEXT}p", f"{_TEXT}h", f"{_TEXT}list", f"{_TEXT}list-item")
+    return "\n".join(_join_paragraphs(child) if "}list" in child.tag else _read_text(child) for child in children)
 
 
 def _read_text(element: Element) -> str:
@@ -115,18 +125,17 @@ def _read_text(element: Element) -> str:
     return "".join(pieces)
 
 
-def _read_attachments(sheet: Element, place: str) -> Iterator[Block]:
-    for note in sheet.iter(f"{_OFFICE}annotation"):
-        text = "\n".join(map(_read_text, note.iter(f"{_TEXT}p")))
-        yield from write_comment(note.findtext("{*}creator"), text, f"{place} comments")
-    for frame in sheet.iter(f"{_DRAW}frame"):
-        if (content := frame.find(f"{_DRAW}*")) is not None and name_of(content) != "text-box":
-            yield Omitted("picture" if name_of(content) == "image" else "object", place)
-    for paragraph in sheet.iter(f"{_TEXT}p"):
-        is_drawn = next(paragraph.iterancestors(f"{_DRAW}*"), None) is not None
-        if is_drawn and (text := _read_text(paragraph)).strip():
-            yield Paragraph(text, place)
-    yield from hide_texts((unquote(attribute_of(link, "href") or "") for link in sheet.iter(f"{_TEXT}a")), place)
+def _read_attachments(parent: Element, place: str) -> Iterator[Block]:
+    for element in parent.iter(f"{_OFFICE}annotation", f"{_DRAW}*", f"{_TEXT}a"):
+        match name_of(element):
+            case "annotation":
+                yield from write_comment(element.findtext("{*}creator"), _join_paragraphs(element), f"{place} comments")
+            case "a":
+                yield from hide_texts([unquote(attribute_of(element, "href") or "")], place)
+            case "frame" if len(element) and name_of(element[0]) != "text-box":
+                yield Omitted("picture" if name_of(element[0]) == "image" else "object", place)
+            case _ if (text := _join_paragraphs(element)).strip():
+                yield Paragraph(text, place)
 
 
 def _read_page_text(styles: Element) -> Iterator[Block]:

@@ -5,7 +5,9 @@ import struct
 import openpyxl
 import pytest
 from openpyxl.comments import Comment
+from openpyxl.drawing.image import Image as SheetImage
 from openpyxl.workbook.defined_name import DefinedName
+from PIL import Image
 
 from extractors import ooxml
 from extractors.causes import Cause, Unreadable
@@ -50,6 +52,8 @@ def staff_workbook():
     sheet["B4"].comment = Comment("Позвонить Ладе", "Ян Грачёв")
     sheet.oddFooter.left.text = "Исп. Дроздова"
     sheet.oddFooter.right.text = "Страница &P из &N"
+    Image.new("RGB", (9, 9)).save(picture := io.BytesIO(), "PNG")
+    sheet.add_image(SheetImage(picture), "H1")
     secret = workbook.create_sheet("Долги")
     secret.sheet_state = "hidden"
     secret["C3"] = "Должен Стрижов"
@@ -91,6 +95,7 @@ def test_every_format_gives_the_whole_workbook(format, tmp_path):
         Paragraph("Список водителей", "sheet 1"),
     ]
     assert {"Позвонить Ладе", "Исп. Дроздова", "Долги", "Должен Стрижов"} <= set(shown(document))
+    assert Omitted("picture", "sheet 1") in document.blocks
     assert not any("Страница" in text for text in shown(document))
     assert Field("author", "Ия Зябликова", "properties", hidden=True) in document.blocks
 
@@ -141,13 +146,17 @@ def test_drawings_threads_and_links_are_read():
     parts = sheet_parts('<row><c t="str"><f>HYPERLINK("tel:5550101")</f><v>звонок</v></c></row>')
     parts["xl/_rels/workbook.xml.rels"] = relate(("worksheet", "sheet.xml"), ("person", "people.xml"))
     parts["xl/_rels/sheet.xml.rels"] = relate(
-        ("drawing", "d.xml"), ("threadedComment", "t.xml"), ("hyperlink", "mailto:lev@example.org")
+        ("drawing", "d.xml"),
+        ("threadedComment", "t.xml"),
+        ("hyperlink", "mailto:lev@example.org"),
+        ("vmlDrawing", "v.vml"),
     )
     parts["xl/d.xml"] = "<wsDr><grpSp><sp><txBody><p><r><t>Сверил Ёж</t></r></p></txBody></sp><pic/></grpSp></wsDr>"
+    parts["xl/v.vml"] = "<xml><v:textbox><div>Отчёт<br>Льва</div></v:textbox><v:textbox/><x:Row>4</x:Row></xml>"
     parts["xl/people.xml"] = '<personList><person id="1" displayName="Ия Чиж"/></personList>'
     parts["xl/t.xml"] = '<c><threadedComment personId="1"><text>Верно?</text></threadedComment></c>'
     document = read(parts)
-    assert shown(document) == ["Л", "звонок", "author", "Ия Чиж", "Верно?", "Сверил Ёж"]
+    assert shown(document) == ["Л", "звонок", "author", "Ия Чиж", "Верно?", "Сверил Ёж", "Отчёт Льва"]
     assert unseen(document) == ["tel:5550101", "mailto:lev@example.org"]
     assert Omitted("picture", "sheet 1") in document.blocks
 
