@@ -8,7 +8,7 @@ from pipeline.detect.cue_table import CueTable
 from presets.words import word_file, words
 
 _REACH = 130
-_TOKEN = re.compile(r"[0-9]{1,2}:[0-9:.,]+|[a-zа-яі]+|[0-9]+|\ufffc+|\n\n|[;!?|]")
+_TOKEN = re.compile(r"[0-9]{1,2}:[0-9:.,]+|[а-я]/[а-я]{1,2}(?![а-я])|[a-zа-яі]+|[0-9]+|\ufffc+|\n\n|[;!?|]")
 _NEXT_WORD = re.compile(r" ?(?:([₽$€£%¥₸])|\(?([a-zа-я]+)(?![a-zа-я]|/[сc]|\.[сc]| ?[:=]))")
 _DAY, _MONTH, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0?[1-9]|1[0-2])", "(?:1[89]|20)[0-9]{2}"
 _DATE_OR_TIME = re.compile(
@@ -95,8 +95,17 @@ def is_public_code(digits: str) -> bool:
         or digits.startswith("0000")
         or _TIMESTAMP.fullmatch(digits) is not None
         or (len(digits) == 9 and digits.startswith("04"))
-        or (len(digits) == 13 and (sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10 == 0)
+        or (len(digits) == 13 and (digits.startswith("46") or _has_barcode_checksum(digits)))
     )
+
+
+def _has_barcode_checksum(digits: str) -> bool:
+    return (sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10 == 0
+
+
+def is_in_link(low: str, start: int) -> bool:
+    word = low[max(0, start - 200) : start].rpartition(" ")[2].rpartition("\n")[2]
+    return "://" in word
 
 
 def is_inside_code(low: str, start: int, end: int) -> bool:

@@ -128,12 +128,7 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     if not digits.isdigit() or not _SHORTEST_BARE <= len(digits) <= 30 or context.is_public_code(digits):
         return end, None
     is_hidden = hidden >= {"DOC", *_TYPES_BY_LENGTH.get(len(digits), ())}
-    return end, "long-number" if is_hidden and not _is_in_link(low, start) else None
-
-
-def _is_in_link(low: str, start: int) -> bool:
-    word = low[max(0, start - 200) : start].rpartition(" ")[2]
-    return "://" in word and "\n" not in word
+    return end, "long-number" if is_hidden and not context.is_in_link(low, start) else None
 
 
 def _is_plain_field(low: str, start: int) -> bool:

@@ -7,6 +7,7 @@ from pipeline.detect.cue_table import CueTable
 from presets.words import word_file, words
 
 GAP = r"(?:[ ,]{0,3}\n?[ ]{0,3})"
+WORD_START = "(?<![а-яa-z])"
 _SIGN = r"[.:]?[ \n]?(?:(?:№|n|номер) ?)?"
 _WORD_END = r"(?![а-яa-z0-9])"
 
@@ -14,6 +15,10 @@ _WORD_END = r"(?![а-яa-z0-9])"
 def any_of(*lists: str) -> str:
     pieces = (piece for name in lists for piece in word_file("addresses")["patterns"][name].split())
     return f"(?:{'|'.join(sorted(pieces, key=len, reverse=True))})(?![а-я]|-[а-я])"
+
+
+def _initials(*lists: str) -> str:
+    return "".join(sorted({piece[0] for name in lists for piece in word_file("addresses")["patterns"][name].split()}))
 
 
 class Grammar:
@@ -32,7 +37,7 @@ class Grammar:
             r"(?:[0-9]{1,2}(?:-?[а-я]{1,2})?|(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят)[а-я]{2,3})"
         )
         self.street = re.compile(
-            rf"(?<![а-яa-z])(?:(?P<sure>{any_of('streets')})|(?P<doubtful>{any_of('doubtful_streets')}))\.?"
+            rf"{WORD_START}(?=[{_initials('streets', 'doubtful_streets')}])(?:(?P<sure>{any_of('streets')})|(?P<doubtful>{any_of('doubtful_streets')}))\.?"
         )
         self.house = re.compile(
             rf"{GAP}(?:(?P<marker>{any_of('houses')}{_SIGN}|№ ?|(?=(?:корп|стр)[.а-я]* ?[0-9])[а-я]+\.? ?))?(?P<number>{number})"
@@ -43,12 +48,13 @@ class Grammar:
             rf"|{ordinal} (?:подъезд|этаж|парадн|корпус)[а-я]{{0,2}}(?! ?[0-9])|[0-9]{{1,4}} квартира(?! ?[0-9]))"
         )
         self.marked_number = re.compile(
-            rf"(?<![а-яa-z])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д)){_SIGN}(?P<number>{number})"
+            rf"{WORD_START}(?=[кду])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д|корп|уч)){_SIGN}(?P<number>{number})"
         )
         self.village = re.compile(
             rf"(?<![а-яa-z.]){any_of('villages')}(?:\. ?| )[«\"]?(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:-[0-9])?)[»\"]?{GAP}$"
             rf"|(?<![а-яa-z])(?P<first>[а-я][а-я-]+) (?:с|д|п|пгт|рп|снт|х|ст-ца)\.?,{GAP}$"
         )
+        self.street_names = CueTable({"street": ",".join(words("addresses", "street_names"))})
         self._counted = CueTable({"count": ",".join(words("addresses", "not_after_house"))})
 
     def counts_something(self, low: str, end: int) -> bool:

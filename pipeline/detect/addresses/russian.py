@@ -9,26 +9,31 @@ from presets.words import words
 Span = tuple[int, int]
 
 _NAME_WORD = re.compile(
-    r"[ :]{0,2}\n? ?[«\"(]?(?P<word>[а-яa-zі]{1,5}\.(?= ?[а-я])|[а-яa-zі][а-яa-zі'-]{0,30}"
+    r"[ :]{0,2}\n? ?[«\"(]?(?P<word>[а-я]\.[а-я]\.|[а-яa-zі]{1,5}\.(?= ?[а-я])|[а-яa-zі][а-яa-zі'-]{0,30}"
     r"|[0-9]{1,4}(?:-?[а-я]{1,6})?(?= [а-я]{3}))[»\")]?"
 )
 _WORD_BEFORE = re.compile(r"(?<![\w-])([а-я][а-я-]{1,30}|[0-9]{1,3}(?:-?[а-я]{1,2})?|[бмнв]\.)[ \n]{1,2}$")
 _ADJECTIVE = re.compile(r"[а-я-]{2,}(?:ая|яя|ой|ый|ий|ое|ом|ем|ую|ей|ого|ому|ов|ин|ев)|[0-9]{1,3}-?[а-я]{1,2}")
 _MODIFIER = re.compile(r"(?:больш|мал|нов|стар|верхн|нижн|средн|перв|втор|треть)[а-я]{1,3}|[0-9]{1,3}-?[а-я]{1,2}|.\.")
-_VERB = re.compile(r".{2,}(?:[аяие]л[иаоc]|лся|лись|ется|ются|ают|ует|ить|ать|ено|ены|ано)")
+_VERB = re.compile(r".{2,}(?:[аяиеб]л[ио]|лся|лись|ется|ются|ают|ует|ить|ать|ено|ены|ано)")
 _HOUSE_BEFORE = re.compile(
     r"(?<![\w.,/-])(?:д(?:ом)?\.? ?)?[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?: ?к(?:орп)?\.? ?[0-9])?[ ,]{1,3}$"
 )
 _CUE = re.compile(
-    r"(?:адрес[а-я]{0,2}(?: [а-я]{4,14}){0,2}|(?P<home>прожива[а-я]{1,6}|жив(?:у|ет|ем|ут)|прописан[аы]?|прописка"
-    r"|зарегистрирован[аы]?|мест[оау] жительства)|(?P<trip>достав[а-я]{2,4}|приезжа[а-я]{1,3}|подъе[а-я]{3,7}|привез[а-я]{1,3}"
-    r"|забер[а-я]{1,3}|забрать|вызов|выезд|нахожусь))(?![а-я])[ :,*—–-]{1,4}(?:(?:я|мы|у меня|такой|его|ее|мой|меня) ){0,2}"
-    r"(?P<on>на |по )?"
+    r"(?<![а-я])(?=[апжзмдвн])(?:адрес[а-я]{0,2}(?: (?:доставки|проживания|регистрации|прописки|объекта|клиента|вызова"
+    r"|фактическ[а-я]{2,3}|места|жительства|подключения|получателя)){0,2}|(?P<home>прожива[а-я]{1,6}|жив(?:у|ет|ем|ут)"
+    r"|прописан[аы]?|прописка|зарегистрирован[аы]?|мест[оау] жительства)|(?P<trip>достав[а-я]{2,4}|(?:при|за)езжа[а-я]{1,3}"
+    r"|подъе[а-я]{3,7}|привез[а-я]{1,3}|забер[а-я]{1,3}|забрать|вызов|выезд|нахожусь))(?![а-я])[ :,*—–-]{1,4}"
+    r"(?:(?:я|мы|у меня|такой|его|ее|мой|меня) ){0,2}(?P<on>на |по )?"
 )
 _CITY = re.compile(
     r"(?:[0-9]{6},? )?(?:(?P<marked>г\. ?|г |город )?(?P<name>[а-я-]{3,30}(?: новгород| челны| тагил)?),? )"
 )
-_TOWN = re.compile(r"г(?<![а-я].)(?:\. ?|ород )[а-я-]{3,30}, ")
+_BARE_NUMBER = re.compile(r"[0-9](?:(?<=[а-я»] .)|(?<=[а-я»], .))[0-9]{0,2}(?![0-9])")
+_NAME_BEFORE = re.compile(
+    r"(?<![\w.-])(?:(?P<village>(?:[сдпх]|дер|пос|ст)\. ?|(?:пгт|снт|сел[ое]|деревн[яеи]|посел(?:ок|ке)|хуторе?) )"
+    r"|(?P<town>г\. ?)?(?P<city>[а-я-]{3,30}), |(?:на|по) |(?<=: ))(?P<name>«?[а-я-]{3,30}(?: [а-я-]{3,30})?»?),? $"
+)
 _QUARTER = re.compile(r"(?:[1-4]|[iv]|-[а-я]{1,2}|[1-4][а-я]) ?$")
 _BY_STREET = re.compile(r",? (?:по|на) (?:[а-я-]+ )?(?:ул|пр|пер|бул|наб|шоссе)")
 _MOST_NAME_WORDS = 5
@@ -45,9 +50,27 @@ def find_spans(text: str, low: str) -> Iterator[Span]:
     for cue in _CUE.finditer(low):
         if span := _from_cue(text, low, cue):
             yield span
-    for town in _TOWN.finditer(low):
-        if text[town.end() : town.end() + 1].isupper() and (end := _named_house_end(text, low, town.end(), True, 2)):
-            yield town.end(), end
+    for number in _BARE_NUMBER.finditer(low):
+        if span := _from_name(text, low, number.start()):
+            yield span
+
+
+def _from_name(text: str, low: str, position: int) -> Span | None:
+    """A house number after a name with no kind of street: «Тула, Новый Торг, 15», «на Гагарина 12», «пос. Тихий, 3»."""
+    before = _NAME_BEFORE.search(low, max(0, position - 50), position)
+    if not before:
+        return None
+    start, names = before.start("name"), before["name"].split()
+    if not words("addresses", "not_names").isdisjoint(names):
+        return None
+    is_placed = before["village"] or before["town"] or before["city"] in words("addresses", "cities")
+    is_name = (
+        is_placed and text[start : start + 2].lstrip("«")[0].isupper() and names[0] not in words("addresses", "cities")
+    )
+    if not is_name and (before["city"] and not is_placed or not any(grammar().street_names.scan(names[-1:]))):
+        return None
+    end = _house_end(low, before.end("name"), needs_marker=False)
+    return (before.start() if before["village"] else start, end) if end else None
 
 
 def _from_street(text: str, low: str, street: re.Match[str]) -> Span | None:
@@ -112,7 +135,7 @@ def _from_cue(text: str, low: str, cue: re.Match[str]) -> Span | None:
 def _name_words(low: str, position: int, most: int) -> Iterator[re.Match[str]]:
     for _ in range(most):
         word = _NAME_WORD.match(low, position)
-        if not word or word["word"] in words("addresses", "not_names") or _VERB.fullmatch(word["word"]):
+        if not word or word["word"] in words("addresses", "not_names"):
             return
         yield word
         position = word.end()
@@ -127,7 +150,8 @@ def _named_house_end(text: str, low: str, position: int, is_doubtful: bool, most
             needs_marker = is_doubtful and not _has_capital(text, low, start)
         elif text[start].islower() and text[position:start].strip()[:1].isupper() and len(word["word"]) > 4:
             needs_marker = True  # The name is over and the sentence goes on.
-        is_name = not word["word"][0].isdigit() and not (word["word"].endswith(".") and len(word["word"]) < 4)
+        needs_marker = needs_marker or bool(text[start].islower() and _VERB.fullmatch(word["word"]))
+        is_name = not word["word"][0].isdigit() and not (word["word"].endswith(".") and len(word["word"]) < 3)
         if is_name and (end := _house_end(low, word.end(), needs_marker or count > 2)):
             return end
     return None

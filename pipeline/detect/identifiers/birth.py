@@ -14,19 +14,23 @@ _MONTHS = (
 _MONTH = (
     r"(?:(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе]"
     r"|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек"
-    r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b\.?"
+    r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b(?:\.(?= ?[0-9]))?"
 )
 _YEAR = "(?:1[89]|20)[0-9]{2}"
 _CUE = re.compile(
-    r"""(?<![а-яa-z])(?:
-      (?P<after>г\.?\ ?р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
-    | (?:дат[а-я]{1,2}|день|дн[яе]м?|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
+    r"""(?<![а-яa-z])(?=[гдчрbdg])(?:
+      (?P<after>г(?:\.\ ?|\ |(?<=[0-9]{4}г)|(?<=[0-9]{4}\ г))р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
+    | (?:дат[а-я]{1,2}|день|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
     | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
     | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|birth[ _]?(?:date|day)|geboren|geb\.|geburtsdatum|data[ _]rozhdeniya)""",
     re.VERBOSE,
 )
+# In a list of people, an old date right after a full name is a date of birth.
+_AFTER_PATRONYMIC = re.compile(
+    r"[0-3](?:(?<=(?:вич|вна|чна), .)|(?<=(?:вич|вна|чна) \(.))[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9])(?![0-9])"
+)
 _OTHER_EVENT = re.compile(
-    r"\0|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
+    r"\0|[а-я]{4}\.\n|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
 )
 
 
@@ -61,6 +65,8 @@ def normal_form(value: str) -> str:
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
+    for listed in _AFTER_PATRONYMIC.finditer(low):
+        yield Finding(*listed.span(), "DOB", "birth-date", normal_form(listed[0]))
     for cue in _CUE.finditer(low):
         date = _date_before(low, cue.start()) if cue["after"] or cue["either"] else None
         date = date or _date_after(low, cue) or _date_before(low, cue.start())

@@ -15,6 +15,7 @@ _NUMBER_SIGN = r"(?:№|N[o°º]?\.?|[Нн]омер|НОМЕР)"
 _SERIES = re.compile(
     rf"""(?<![\w-])(?:
       (?:[IVXLІХ1]{{1,5}}|[ivx]{{1,5}})\ ?[-–\ ]\ ?[А-Яа-яA-Z]{{2}}
+    | [А-Я]{{2}}-[IVX]{{1,4}}
     | [0-9]{{2}}\ ?[А-Яа-яA-Z]{{2}}(?<!от)(?<!по)(?<!на)(?<!за)(?<!до)
     | (?!ОМС|ДМС|ВУ\b|СТС|ПТС|ВНЖ|РВП|ЕНП|ЭЛН|РФ|ТС\b|VIN|SSN|NHS|MRN|ДДУ|ГПХ|ИНН|ОТ\b|ПО\b|NO\b|N\b|ID\b)[А-ЯA-Z]{{1,3}}
     | (?:(?<=серия\ )|(?<=серии\ ))[а-яa-z0-9]{{2,4}}
@@ -49,9 +50,11 @@ def find_short(text: str, low: str) -> Iterator[Finding]:
     """Numbers too short to be noticed by themselves: «трудовой договор № 41-ТД», a series that stands alone."""
     for sign in _AFTER_SIGN.finditer(low):
         code = _CODE.match(low, sign.end())
-        if code and (cues := context.cues_before(low, sign.start())) and cues[0].meaning == "DOC":
-            if cues[0].gap <= 2 and len(code[0]) >= 3 and len(digits_of(code[0])) < 5:
-                yield Finding(*code.span(), "DOC", "document-cue", code_of(code[0]))
+        if not code or len(code[0]) < 3 or not (cues := context.cues_before(low, sign.start())):
+            continue
+        meaning, gap = cues[0]
+        if (meaning == "DOC" and gap <= 2) or (meaning == "PASSPORT" and gap == 0 and len(code[0]) > 7):
+            yield Finding(*code.span(), meaning, "document-cue", code_of(code[0]))
     for series in _SERIES_ALONE.finditer(low):
         if "паспорт" in low[max(0, series.start() - 60) : series.end()].rpartition("\0")[2]:
             yield Finding(*series.span(1), "PASSPORT", "passport-series", digits_of(series[1]))

@@ -8,17 +8,18 @@ from presets.words import words
 
 _MENTION = re.compile(r"@(?<![\w@].)([a-z_0-9][a-z0-9_]{1,40}(?:[.-][a-z0-9_]{1,30}){0,3})(?![\w(/])")
 _CUE = re.compile(
-    r"""(?<![\w/])(?:
+    r"""(?<![a-zа-я0-9_/])(?=[a-zнлюстидвауп])(?:
       (?P<russian>ник(?:нейм)?(?:ом|а|у)?|логин(?:ом|а|у)?|юзернейм|скайпе?|телеграмм?е?|телег[аеу]|тг|инст(?:аграме?|[аеу])
         |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател[а-я]{1,2})
         (?:\ (?:в|на|для)\ [\w.]{1,15}|\ (?:у\ )?(?:меня|него|нее|мой|его|ее)|\ клиента|\ сотрудника)?
         (?P<sign>[*\ ]{0,3}[:=—–-][*\ ]{0,3}|\ )
     | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github|twitter
         |vk|handle|account(?:\ name)?|samaccountname|logname|ruser|uid)["'*]{0,2}\ ?[:=]\*{0,2}\ {0,2}
-    | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|user(?:name)?|login|skype|telegram|logged\ in\ as)\ (?:is\ )?
+    | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|invalid\ user|user(?:name)?|login|skype|telegram|logged\ in\ as)\ (?:is\ )?
     )[«"'`]?(?P<value>(?:live:|[a-z]{2,15}\\{1,2})?[\w.][\w.\#$-]{1,40}(?<![.-]))(?![\w@(]|://)""",
     re.VERBOSE,
 )
+_ACCESS_LOG = re.compile(r" - ([a-z][\w.-]{2,40}) \[[0-9]{2}/")
 _HOME = re.compile(r"[/\\](?:home|users|пользователи)[/\\]{1,2}([\w.-]{2,40})")
 _MARKED = re.compile(r"[0-9_.\\]")
 
@@ -31,6 +32,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _CUE.finditer(low):
         if match["value"] not in common and _is_login(match, text[match.start("value") : match.end()]):
             yield Finding(*match.span("value"), "TG", "login", match["value"])
+    for match in _ACCESS_LOG.finditer(low):
+        yield Finding(*match.span(1), "TG", "login", match[1])
     for match in _HOME.finditer(low):
         if (
             match[1] not in common
@@ -48,7 +51,7 @@ def _is_login(match: re.Match[str], value: str) -> bool:
         return (
             bool(_MARKED.search(value))
             or is_quoted
-            or " for" in match["prose"]
+            or " " in match["prose"]
             or match.string.endswith("for ", 0, match.start())
         )
     if value.isascii():

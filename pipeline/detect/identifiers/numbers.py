@@ -9,11 +9,15 @@ from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import account, card, documents, inn, kpp, ogrn, passport, phone, snils
 from pipeline.detect.identifiers.digits import digits_of
 
-_START = re.compile(r"[0-9](?<![0-9]{2})(?:[ ()._/\n–—№-]{0,3}[0-9]){4}")
+_START = re.compile(
+    r"[0-9](?<![0-9]{2})"
+    r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}|[0-9] ?[0-9]{2}[ ,;\n]{0,3}(?:номер|ном|no?|№)[ .:°º\n]{0,3}[0-9]{3})"
+)
 _DIGITS = re.compile("[0-9]+")
 _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
+_UNIT_CODE = re.compile(r"(?<![\w-])[0-9]{3}-[0-9]{3}(?![\w-])")
 _SHAPES = {
     "INN": inn.SHAPE,
     "KPP": kpp.SHAPE,
@@ -55,9 +59,18 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     cues = context.cues_before(low, start)
     is_plain = context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
-    if not found and not is_plain:
+    if not found and not (is_plain and cues[0].gap == 0):
         found = _by_shape(low, start)
+        # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
+        if found and is_plain and not _is_unmistakable(found):
+            found = None
     return found or _end_of(_THOUSANDS, low, start) or _end_of(_JOINED, low, start) or start + 1
+
+
+def _is_unmistakable(found: Finding) -> bool:
+    if found.type == "PHONE":
+        return len(found.key) == 11 and found.end - found.start > 10
+    return found.type in ("CARD", "SNILS", "PASSPORT") or (found.type == "INN" and len(found.key) == 12)
 
 
 def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
@@ -109,6 +122,8 @@ def _mistyped_end(low: str, start: int, meaning: str, gap: int) -> int | None:
         return None
     if meaning in ("CARD", "BILL", "VAT") and _THOUSANDS.fullmatch(match[0]):
         return None
+    if meaning == "CARD" and low.endswith(("№", "№ "), 0, start):
+        return match.end()  # A patient's or a customer's card.
     return match.end() if count >= _FEWEST_DIGITS.get(meaning, 7) else None
 
 
@@ -133,6 +148,8 @@ def _by_shape(low: str, start: int) -> Finding | None:
     for kind, pattern in (("SNILS", snils.PRINTED), ("CARD", card.PRINTED), ("PASSPORT", passport.PRINTED)):
         if (end := _end_of(pattern, low, start)) and not context.is_inside_code(low, start, end):
             return _finding(low, start, end, kind, f"{kind.lower()}-shape")
+    if _UNIT_CODE.match(low, start) and "паспорт" in low[max(0, start - 200) : start].rpartition("\0")[2]:
+        return _finding(low, start, start + 7, "PASSPORT", "passport-unit")
     if run_end - start < _SHORTEST_BARE:
         return _grouped(low, start)
     if context.is_inside_code(low, start, run_end) or run_end - start > 30:
@@ -163,7 +180,7 @@ def _bare(low: str, start: int, end: int) -> Finding | None:
     note = context.cue_after(low, end)
     if note == "PLAIN":
         return None
-    if note == "PHONE" or (len(digits) == 10 and digits[0] == "9" and not inn.is_valid(digits)):
+    if note == "PHONE" or (len(digits) == 10 and digits[0] == "9"):
         return _phone(low, start, end, "phone")
     if note in ("INN", "OGRN", "SNILS", "PASSPORT", "CARD", "ACCOUNT", "KPP"):
         return Finding(start, end, note, f"{note.lower()}-cue", digits)
@@ -173,7 +190,9 @@ def _bare(low: str, start: int, end: int) -> Finding | None:
             len(digits) != 12 and digits[:2] in ("17", "18") and context.is_public_code(digits)
         ):
             return Finding(start, end, kind, kind.lower(), digits)
-    return None if context.is_public_code(digits) else Finding(start, end, "DOC", "bare-number", digits)
+    if context.is_public_code(digits) or context.is_in_link(low, start):
+        return None
+    return Finding(start, end, "DOC", "bare-number", digits)
 
 
 def _end_of(pattern: re.Pattern[str] | None, low: str, start: int) -> int | None:

@@ -7,7 +7,7 @@ from pipeline.detect.finding import Finding
 from presets.words import words
 
 _CUED = re.compile(
-    r"""(?:(?:парол[ьяе]м?|токен|pass(?:word|wd|code|phrase)|pwd|token|secret(?:_key)?|api[ _-]?key|access[_-]?key|bearer
+    r"""(?<![а-я])(?=[птксдptsabc])(?:(?:парол[ьяе]м?|токен|pass(?:word|wd|code|phrase)|pwd|token|secret(?:_key)?|api[ _-]?key|access[_-]?key|bearer
         |session_?id|ключ\ api|api-ключ)(?:\ (?:от|для|к|на)\ [\w.-]{1,20}|\ is)?
       |(?P<word>кодовое\ слово|контрольное\ слово|секретное\ слово)
       |(?P<digits>пин(?:[ -]?код)?|pin(?:\ code)?|cvv2?|cvc2?|код\ (?:из\ смс|подтверждения|домофона|доступа|от\ \w{3,12})|домофон))

@@ -29,7 +29,7 @@ def any_of(section: str) -> str:
 def _run() -> re.Pattern[str]:
     number, pause = any_of("digits"), "|".join(sorted(words("numbers", "pauses")))
     item = rf"(?:{number}|{any_of('repeated_digits')}|double|triple|[0-9]{{1,4}})\b"
-    return re.compile(rf"\b{number}(?:[ ,.\n…–—-]{{1,4}}(?:(?:{pause})[ ,.…]{{1,4}}){{0,2}}{item}){{2,40}}")
+    return re.compile(rf"(?<![а-яa-z]){number}(?:[ ,.\n…–—-]{{1,4}}(?:(?:{pause})[ ,.…]{{1,4}}){{0,2}}{item}){{2,40}}")
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
