@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Document, Unread
+from extractors.document import Document
 from extractors.limits import MAX_PAGES, MAX_PIXELS
 
 if TYPE_CHECKING:
@@ -38,9 +38,6 @@ def read_image(data: bytes) -> Document:
         raise Unreadable(Cause.TOO_LARGE) from None
     except (OSError, SyntaxError, EOFError):
         raise Unreadable(Cause.BROKEN) from None
-    gaps = [block for block in blocks if isinstance(block, Unread)]
-    if gaps and len(gaps) == len(blocks):
-        raise Unreadable(gaps[0].cause)
     return Document(extension, blocks)
 
 

@@ -56,7 +56,7 @@ def _bands(rows: list[_Row]) -> list[_Band]:
     for edge in {int((line.x0 - left) / step) for line in lines}:
         if edge > width:
             window = ((1 << width) - 1) << (edge - width)
-            for crossed, run in groupby(range(len(rows)), key=lambda index: bool(masks[index] & window)):  # noqa: B023
+            for crossed, run in groupby(range(len(rows)), key=lambda index: bool(masks[index] & window)):
                 if not crossed and (band := _band(rows, list(run), left + (edge - width / 2) * step, size)):
                     candidates.append(band)
     taken: set[int] = set()
@@ -83,7 +83,9 @@ def _band(rows: list[_Row], run: list[int], gutter: float, size: float) -> _Band
     starts = [min(line.x0 for line in rows[index] if line.x0 > gutter) for index in rights if index >= start]
     gap = min(starts) - max(line.x1 for line in lines if line.x0 < gutter)
     aligned = sum(x - min(starts) < 0.3 * size for x in starts)
-    # Justified text has wide spaces too, but they seldom stand one under another.
+    # Justified text has wide spaces too, but they seldom stand one under another, and the sentence goes on.
+    if weight < 5 and aligned < len(starts) <= 2 * sum(rows[index][-1].text[0].islower() for index in rights):
+        return None
     if (gap > 2.5 * size and max(weight, aligned) >= 2) or (weight >= 2 and aligned >= 3) or weight >= 5:
         return _Band(weight, start, run[-1] + 1, gutter)
     return None
@@ -150,8 +152,9 @@ def _records(rows: list[_Row], edges: list[float]) -> list[list[_Row]]:
     return records
 
 
-def _is_prose(column: list[Line]) -> bool:
-    if len(column) < 3 or median(len(line.words) for line in column) < 3:
+def _is_prose(lines: list[Line]) -> bool:
+    column = [merge_lines(row) for row in group_rows(lines)]
+    if len(column) < 3 or median(len(line.words) for line in column) < 2 or max(len(line.words) for line in column) < 4:
         return False
     right = max(line.x1 for line in column)
     full = [(above, below) for above, below in pairwise(column) if is_full(above, below, right)]

@@ -23,6 +23,8 @@ _Point = tuple[float, float]
 class Drawing:
     rules: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    under_text: int = 0
+    """How many of the pictures were drawn before the last text."""
     has_dark_box: bool = False
     curves: int = 0
     """Points of filled curves. Thousands of them may be text turned into outlines."""
@@ -38,7 +40,9 @@ def read_drawing(page: pdfium.PdfPage, frame: Frame) -> Drawing:
 def _collect(objects: Iterator[Any], outer: _Matrix, frame: Frame, drawing: Drawing) -> None:
     for item in objects:
         kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_PATH:
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            drawing.under_text = len(drawing.pictures)
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(item, _matrix(item, outer), frame, drawing)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             a, b, c, d, e, f = _matrix(item, outer)

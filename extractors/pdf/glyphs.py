@@ -19,7 +19,7 @@ from extractors.pdf.model import ASCENT, Word
 _BOLD = re.compile(r"bold|black|heavy|demi", re.IGNORECASE)
 _SPACES = [ord(char) for char in " \t\r\n\xa0\u2002\u2003\u2007\u2009\u202f\u3000"]
 _LINE_END_HYPHEN = 0xFFFE
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", _LINE_END_HYPHEN: "-"})
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", chr(_LINE_END_HYPHEN): "-"})
 
 
 class _Style(NamedTuple):

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from extractors.pdf.lexicon import is_known
+from extractors.pdf.lexicon import is_given_name, is_known
 from extractors.pdf.model import Line
 
 _HYPHENS = "-‐‑"
 _LONGEST_WORD = 60
 _LEADING_LETTERS = re.compile(r"[^\W\d_]*")
 _CODE = re.compile(r"[\d@/_]|\w\.\w")
+_NAME_ENDING = re.compile(r"(?:[оеё]ва?|[иы]на?|[иыо]й|ая|ко|ич|вна|[ую]к|ян)$", re.IGNORECASE)
+_NAME_SUFFIX = re.compile(r"[оеё]в(?:а?$|ич|на|ск)|[сц]к|цев|ич|енк|[ьъы]", re.IGNORECASE)
 _COMPLETE_NUMBER = re.compile(r"\d\d\.\d\d\.\d{4}|.*\d,\d\d")
 
 
@@ -104,7 +106,8 @@ def _is_one_word(before: str, pieces: list[str]) -> bool:
     if left and right:
         return not (left[-1].islower() and right[0].isupper())
     if before[-1].isdigit() and after[0].isdigit():
-        return not _COMPLETE_NUMBER.fullmatch(before) and not (len(before) == len(after) >= 10 and len(pieces) == 1)
+        two_phones = len(before) == len(after) == 11 and len(pieces) == 1
+        return not two_phones and not _COMPLETE_NUMBER.fullmatch(before)
     if after[0] in ".,;:)»-@_/":
         return len(after) > 1 or after != "-"
     return before.isascii() and after.isascii() and before[-1] not in ",;:" and after[0] not in "(+"
@@ -119,6 +122,15 @@ def _is_one_russian_word(left: str, pieces: list[str]) -> bool:
         return False
     if any(is_known(left + whole) for whole in wholes):
         return True
+    if not left.islower():
+        if _NAME_SUFFIX.match(wholes[-1]):
+            return True
+        if any(map(is_given_name, wholes)):
+            return False
+        if _NAME_ENDING.search(left) or is_given_name(left):
+            return len(wholes[-1]) <= 3
+        if any(map(_NAME_ENDING.search, wholes)) and not (len(left) > 3 and is_known(left) and is_known(right)):
+            return True
     if is_known(left):
         return not (len(right) >= 5 or any(is_known(whole) and (len(whole) > 2 or left.islower()) for whole in wholes))
     return not any(len(whole) >= 4 and is_known(whole) for whole in wholes)

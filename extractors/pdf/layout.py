@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, groupby
 
-from extractors.causes import Cause
+from extractors.causes import Cause, Unreadable
 from extractors.document import Block, Omitted, Paragraph, Unread
 from extractors.pdf.columns import arrange
 from extractors.pdf.confidence import count_signs, is_poor
@@ -25,6 +25,7 @@ _TABLE_GOES_ON = re.compile(r"(?:продолжение|окончание) та
 
 
 def lay_out(sheets: Iterable[Sheet]) -> list[Block]:
+    """Raises `Unreadable` if there is nothing but gaps."""
     placed: list[tuple[Piece, str]] = []
     last: Piece | None = None
     seen: set[str] = set()
@@ -39,6 +40,9 @@ def lay_out(sheets: Iterable[Sheet]) -> list[Block]:
         placed += [(piece, sheet.place) for piece in (*_unseen(header, seen), *rest, *_unseen(footer, seen), *notes)]
     ranks = _heading_ranks([piece for piece, _ in placed if isinstance(piece, Passage)])
     blocks = [block for piece, place in placed for block in _blocks(piece, place, ranks)]
+    gaps = [block for block in blocks if isinstance(block, Unread)]
+    if gaps and len(gaps) == len(blocks):
+        raise Unreadable(gaps[0].cause)
     return [
         block for first, run in groupby(blocks) for block in ([first] if isinstance(first, Unread | Omitted) else run)
     ]
@@ -59,9 +63,16 @@ def _read_sheet(sheet: Sheet) -> tuple[list[Piece], list[Piece], list[Piece]]:
     footer: list[Piece] = [Passage([merge_lines(row)], right) for row in rows[below:]]
     footer += [Passage([line], right) for line in drawn_lines([word for word in words if word.angle])]
     body = arrange(inner, right)
-    # A logo above the text must not keep a table from going on.
-    logos = [i for i in sheet.insets if isinstance(i.block, Omitted) and i.top < _MARGIN * sheet.height]
-    return [*logos, *header], _with_insets(body, [i for i in sheet.insets if i not in logos]), footer
+    # A logo in the margin must not keep a table from going on.
+    insets = []
+    for inset in sheet.insets:
+        if isinstance(inset.block, Omitted) and inset.top < _MARGIN * sheet.height:
+            header.append(inset)
+        elif isinstance(inset.block, Omitted) and inset.top > (1 - _MARGIN) * sheet.height:
+            footer.append(inset)
+        else:
+            insets.append(inset)
+    return header, _with_insets(body, insets), footer
 
 
 def _count_marginal(rows: list[list[Line]], from_top: bool, height: float) -> int:

@@ -29,7 +29,7 @@ _REDACTED = "███"
 
 
 class PageReader:
-    """Reads the pages of one file. A font found scrambled on one page is not trusted on the next."""
+    """Reads the pages of one file. A font found scrambled on one page is suspect on the next."""
 
     def __init__(self) -> None:
         self._scanner = Scanner()
@@ -42,22 +42,26 @@ class PageReader:
         annotations = read_annotations(page, frame, place)
         words = soundness.repair(layer.painted)
         unseen = soundness.repair(layer.unpainted)
-        self._scrambled |= soundness.scrambled_fonts(words)
         pictured = sum(_clip(picture, area).area for picture in drawing.pictures)
         is_scan = pictured > 0.4 * area.area
-        # Some scanners put their OCR in ordinary text and lay the picture over it.
-        may_be_covered = layer.has_pale or drawing.has_dark_box or annotations.may_cover_text or is_scan
+        if sum(_clip(picture, area).area for picture in drawing.pictures[drawing.under_text :]) > 0.9 * area.area:
+            # Some scanners put their OCR in ordinary text and lay the picture over it.
+            words, unseen = [], words + unseen
+        scrambled = soundness.scrambled_fonts(words, self._scrambled)
+        self._scrambled |= scrambled
+        may_be_covered = layer.has_pale or drawing.has_dark_box or annotations.may_cover_text
         words, covered = _part_visible(words, area, _render(page, frame, 2) if may_be_covered and words else None)
         unseen += covered
         sheet = Sheet(place, area.width, area.height, words, drawing.rules)
-        if any(word.font in self._scrambled for word in words) or (not words and not unseen and _draws(drawing)):
+        if scrambled or (not words and not unseen and _draws(drawing)):
             sheets = [self._scanner.read_page(partial(_render, page, frame, DPI / 72), place)]
         elif is_scan and count_signs(unseen) > count_signs(words):
-            if soundness.is_sound_ocr(unseen) and not (drawing.has_dark_box or annotations.may_cover_text):
-                sheet.words, sheets = words + unseen, [sheet]
+            is_sound = soundness.is_sound_ocr(unseen)
+            if is_sound and not (drawing.has_dark_box or annotations.may_cover_text):
+                sheet.words, sheets, unseen = words + unseen, [sheet], []
             else:
                 sheets = [self._scanner.read_page(partial(_render, page, frame, DPI / 72), place)]
-            unseen = []
+                unseen = unseen if is_sound else []
         elif _is_mostly_picture(words, drawing, pictured, is_scan):
             sheets = self._add_scan(sheet, page, frame)
         else:

@@ -20,6 +20,7 @@ def flow(rows: list[list[Line]], right: float) -> list[Piece]:
     wrapped = [(above, below) for above, below in pairs if is_full(above, below, right) and runs_on(above, below)]
     pitches = sorted((below.baseline - above.baseline) / below.size for above, below in wrapped)
     pitch = min(1.2 * pitches[len(pitches) // 2], 2.8) if pitches else 1.75
+    prose = len(wrapped) >= max(3, 0.4 * len(pairs))
     pieces: list[Piece] = []
     for line in lines:
         last = pieces[-1] if pieces else None
@@ -28,7 +29,7 @@ def flow(rows: list[list[Line]], right: float) -> list[Piece]:
         elif (
             isinstance(last, Passage)
             and line.baseline - last.lines[-1].baseline <= max(pitch, 1.5) * line.size
-            and _continues(last, line, wraps=bool(wrapped))
+            and _continues(last, line, bool(wrapped), prose)
         ):
             last.lines.append(line)
         else:
@@ -64,7 +65,8 @@ def _look_alike(above: Line, below: Line) -> bool:
     return abs(above.size - below.size) <= tolerance * above.size
 
 
-def _continues(passage: Passage, below: Line, wraps: bool) -> bool:
+def _continues(passage: Passage, below: Line, wraps: bool, prose: bool) -> bool:
+    """`wraps` says that some line of this column plainly runs on into the next, and `prose` that many do."""
     above, size = passage.lines[-1], below.size
     if not _look_alike(above, below) or below.x0 > above.x1 or below.x1 < above.x0:
         return False
@@ -73,21 +75,35 @@ def _continues(passage: Passage, below: Line, wraps: bool) -> bool:
     full = is_full(above, below, passage.right)
     ended = above.text[-1] in _SENTENCE_ENDS
     in_item = bool(MARKER.match(passage.lines[0].text))
-    if MARKER.match(below.text) and (ended or not full or below.text[0] == passage.lines[0].text[0] or in_item):
-        return False
+    if MARKER.match(below.text):
+        # A dash or a number that a wrap brought to the start of a line opens no item.
+        same_list = in_item and below.text[0].isdigit() == passage.lines[0].text[0].isdigit()
+        return full and not ended and not same_list and len(above.words) > 3 and below.text[0] in "–—123456789"
     if runs_on(above, below):
         if above.bold and below.bold:
             return True
-        long = len(above.text) >= 35 or (full and len(above.text) >= 12) or above.text[-1] == ","
+        long = len(above.text) >= 35 or (full and (prose or len(above.text) >= 12)) or above.text[-1] == ","
         return (full and long) or (long and not ended and above.bold == below.bold)
     if above.bold != below.bold:
         return False
     if above.bold and not ended and (above.text + below.text).isupper():
         return True
+    if _breaks_off(above, below, passage.right):
+        return True
     wide = above.x1 - above.x0 > _WIDE * size
-    if not full or not (wide or (wraps and len(above.words) > 1)):
+    if not full or not (wide or prose or (wraps and len(above.words) > 1)):
         return False
     if below.x0 - above.x0 > 0.8 * size and not (in_item and len(passage.lines) == 1):
         return not ended and len(passage.lines) == 1
     after_initial = len(above.words[-1].text) <= 4 and above.text[-1] == "."
     return not ended or after_initial or (wraps and above.text[-1] != ":")
+
+
+def _breaks_off(above: Line, below: Line, right: float) -> bool:
+    """A long line that stops in mid-sentence. Text wrapped by hand, or in a box, ends short of the margin."""
+    spoken = sum(word.text[0].isalpha() for word in above.words)
+    if above.text[-1] in _SENTENCE_ENDS or spoken < 4 or above.x1 - above.x0 < 0.7 * (right - above.x0):
+        return False
+    last = above.words[-1].text
+    dangles = last.endswith(",") or (last.isalpha() and last.islower() and is_full(above, below, right))
+    return dangles or below.text.endswith(".") or below.words[0].text.endswith(",")

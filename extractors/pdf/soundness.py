@@ -9,8 +9,10 @@ from extractors.pdf.lexicon import is_known
 from extractors.pdf.model import Word
 
 _SAMPLE = 60
+_ENOUGH = 30
 _PUNCTUATION = ".,;:!?()«»\"'“”„"
 _UNDECODED = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_ICON = re.compile(rf"{_UNDECODED.pattern}$|([\ue000-\uf8ff])\1*+(?!.*[\ue000-\uf8ff])")
 _RUSSIAN = re.compile("[а-яё]{4,}", re.IGNORECASE)
 _OTHER_CYRILLIC = re.compile("[іїєґўәғқңөұүһҳҷӣӯјљњ]", re.IGNORECASE)
 _LATIN = re.compile("[A-Za-z][a-z]{3,}")
@@ -18,7 +20,7 @@ _MISREAD_1251 = re.compile("[À-ÿ¨¸]{3}")
 _FROM_1251 = {code: bytes([code]).decode("cp1251") for code in (*range(0xC0, 0x100), 0xA8, 0xB8, 0xB9)}
 _MALFORMED = re.compile(
     r"""[A-Za-z][\\^`\[\]{}|~<>]+[A-Za-z]      # a sign among letters
-    | [a-z][A-Z][a-z]?[A-Z] | [а-я][А-Я][а-я]?[А-Я]  # capitals scattered over a word
+    | [a-z][A-Z]+[a-z]{1,2}[A-Z] | [а-я][А-Я][а-я]?[А-Я]  # capitals scattered over a word
     | [A-Za-z][0-9][a-z]{2}[A-Z] | [A-Za-z][а-я]+[A-Za-z]
     | [\u00c0-\u036f]{3} | [ÐÑ][\u0080-\u00bf] | (?:[РС][\u0402-\u040f\u0452-\u045f°±µ»]){2}
     | [!#$%&*+<=>?@]{2}[0-9A-Z;:]{2} | [0-9][:;<=>?@][0-9]?[;<=>?@A-O]""",
@@ -34,17 +36,21 @@ def repair(words: list[Word]) -> list[Word]:
             if _known_share(decoded, least=1) >= 0.4:
                 for word, text in zip(group, decoded, strict=True):
                     word.text = text
-    icons = [word for word in words if _UNDECODED.match(word.text) and not _UNDECODED.search(word.text, 1)]
-    if not _spell_words(icons):
-        for word in icons:
-            if len(word.text) == 1 or word.text >= "\uf000":
-                word.text = word.text[1:] or "•"
+    icons = [(word, match.end()) for word in words if (match := _ICON.match(word.text))]
+    if not _spell_words([word for word, _ in icons]):
+        for word, end in icons:
+            word.text = word.text[end:] or "•"
     return words
 
 
-def scrambled_fonts(words: list[Word]) -> set[str]:
+def scrambled_fonts(words: list[Word], suspects: set[str]) -> set[str]:
+    """`suspects` were scrambled on earlier pages, and a few words are too few to clear them."""
     fonts = _by_font(words)
-    scrambled = {font for font, group in fonts.items() if _is_scrambled([word.text for word in group])}
+    scrambled = {
+        font
+        for font, group in fonts.items()
+        if (font in suspects and len(group) < _ENOUGH) or _is_scrambled([word.text for word in group])
+    }
     if not scrambled and len(fonts) > 1 and _is_scrambled([word.text for word in words]):
         return set(fonts)
     return scrambled
@@ -70,7 +76,7 @@ def _spell_words(glyphs: list[Word]) -> bool:
     per_line: dict[int, int] = defaultdict(int)
     for glyph in glyphs:
         per_line[round(glyph.baseline)] += 1
-    return max(per_line.values(), default=0) > 10
+    return max(per_line.values(), default=0) > 6
 
 
 def _is_scrambled(texts: list[str]) -> bool:

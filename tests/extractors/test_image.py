@@ -1,0 +1,97 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+
+from extractors.causes import Cause, Unreadable
+from extractors.image import read_image
+from extractors.ocr import ocr_available
+from tests.extractors.pdfs import Pdf, gaps, needs_ocr, paragraphs, published, scan_of, table_pdf, tables
+
+TEXT = "Справку получила Аглая Тучкова, телефон 555-01-02"
+
+
+@pytest.fixture(scope="module")
+def note():
+    return scan_of(Pdf().text(TEXT).save()).crop((100, 150, 1100, 400))
+
+
+def saved(image, kind="PNG", **options):
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def cause_of(data):
+    with pytest.raises(Unreadable) as refusal:
+        read_image(data)
+    return refusal.value.cause
+
+
+def transparent(image):
+    ink = Image.new("RGBA", image.size, "black")
+    ink.putalpha(image.point(lambda shade: 255 - shade))
+    return ink
+
+
+def turned_by_exif(image):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(image.rotate(90, expand=True), "JPEG", exif=exif, quality=90)
+
+
+WAYS = {
+    "png": saved,
+    "transparent": lambda image: saved(transparent(image)),
+    "16 bits": lambda image: saved(Image.fromarray(np.asarray(image, np.uint16) * 257)),
+    "dark theme": lambda image: saved(image.point(lambda shade: 255 - shade)),
+    "exif": turned_by_exif,
+    "sideways": lambda image: saved(image.rotate(90, expand=True)),
+    "upside down": lambda image: saved(image.rotate(180)),
+    "askew": lambda image: saved(image.rotate(3, Image.Resampling.BICUBIC, fillcolor=255)),
+}
+
+
+@needs_ocr
+@pytest.mark.parametrize("save", WAYS.values(), ids=WAYS)
+def test_picture_saved_any_way_gives_its_text(note, save):
+    assert paragraphs(read_image(save(note))) == [TEXT]
+
+
+@needs_ocr
+def test_every_page_of_a_tiff_is_read_and_a_blurred_one_is_withheld(note):
+    blurred = note.filter(ImageFilter.GaussianBlur(6))
+    document = read_image(saved(note, "TIFF", save_all=True, append_images=[blurred, note]))
+    assert (document.format, published(document)) == ("tiff", f"{TEXT} {TEXT}")
+    assert gaps(document) == [(Cause.POOR_SCAN, "page 2")]
+
+
+@needs_ocr
+def test_scanned_table_has_cells():
+    rows = [
+        ["Работник", "Паспорт"],
+        ["Тучкова Аглая Северьяновна", "2800 123456"],
+        ["Шелепов Ростислав", "2801 654321"],
+    ]
+    assert tables(read_image(saved(scan_of(table_pdf(rows, [110, 110], size=11))))) == [rows]
+
+
+def test_without_tesseract_the_file_is_refused(note, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert cause_of(saved(note)) is Cause.NEEDS_OCR
+
+
+def test_tesseract_without_russian_is_not_enough(monkeypatch, tmp_path):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    assert not ocr_available()
+
+
+def test_damaged_picture(note):
+    assert cause_of(b"\x89PNG\r\n\x1a\n") is Cause.BROKEN
+    assert cause_of(saved(note)[:500]) is Cause.BROKEN
+
+
+def test_too_many_pixels(note, monkeypatch):
+    monkeypatch.setattr("extractors.image.MAX_PIXELS", 1000)
+    assert cause_of(saved(note)) is Cause.TOO_LARGE
