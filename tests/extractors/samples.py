@@ -4,6 +4,8 @@ import io
 import json
 from email.message import EmailMessage
 
+from tests.extractors.office_files import NAMESPACES, relate, save_as, zip_parts
+
 NAME = "Снегирёва Полина Аркадьевна"
 PHONE = "+7 921 555-03-18"
 HARMLESS = "поставка"
@@ -105,6 +107,39 @@ def build_xlsx():
     return _save(workbook)
 
 
+def build_pptx():
+    slide = f"<p:sp><p:txBody><a:p><a:r><a:t>{SENTENCE}</a:t></a:r></a:p></p:txBody></p:sp>"
+    order = '<p:sldIdLst><p:sldId r:id="r1"/></p:sldIdLst>'
+    return zip_parts(
+        {
+            "ppt/presentation.xml": f"<p:presentation {NAMESPACES}>{order}</p:presentation>",
+            "ppt/_rels/presentation.xml.rels": relate(("slide", "slide.xml")),
+            "ppt/slide.xml": f"<p:sld {NAMESPACES}><p:cSld><p:spTree>{slide}</p:spTree></p:cSld></p:sld>",
+        }
+    )
+
+
+def build_pdf():
+    from tests.extractors.pdfs import text_pdf
+
+    return text_pdf(SENTENCE)
+
+
+def build_scan(format):
+    """A picture in one of Pillow's formats. Reading it needs Tesseract."""
+    from tests.extractors.pdfs import scan_of
+
+    buffer = io.BytesIO()
+    scan_of(build_pdf()).save(buffer, format, dpi=(200, 200))
+    return buffer.getvalue()
+
+
+def build_converted(extension, folder):
+    """A DOC, ODT, XLS or ODS file, saved by LibreOffice."""
+    original = "docx" if extension in ("doc", "odt") else "xlsx"
+    return save_as(BUILDERS[original](), original, extension, folder)
+
+
 def _save(document):
     buffer = io.BytesIO()
     document.save(buffer)
@@ -128,5 +163,5 @@ TEXT_BUILDERS = {
     "vcf": build_vcf,
     "eml": build_eml,
 }
-BUILDERS = {**TEXT_BUILDERS, "docx": build_docx, "xlsx": build_xlsx}
+BUILDERS = {**TEXT_BUILDERS, "docx": build_docx, "xlsx": build_xlsx, "pptx": build_pptx, "pdf": build_pdf}
 """By extension. None of them needs an outside program."""

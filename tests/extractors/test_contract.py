@@ -15,8 +15,10 @@ import pytest
 from extractors import dispatch, extract
 from extractors.causes import Cause, Unreadable
 from extractors.document import Table
+from tests.extractors.office_files import needs_libreoffice, zip_parts
+from tests.extractors.pdfs import needs_ocr
 from tests.extractors.reading import gaps, refusal, shown
-from tests.extractors.samples import BUILDERS, HARMLESS, NAME, PHONE, TEXT_BUILDERS
+from tests.extractors.samples import BUILDERS, HARMLESS, NAME, PHONE, TEXT_BUILDERS, build_converted, build_scan
 
 FORBIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0]")
 FORMATS = {"log": "txt", "tsv": "csv"}
@@ -36,15 +38,34 @@ def check_shape(document):
             assert len({len(row) for row in block.rows}) == 1
 
 
-@pytest.mark.parametrize("extension", BUILDERS)
-def test_the_planted_person_is_read_whole(extension):
-    document = extract(sample(extension), f"sample.{extension}")
+def check_content(document, extension):
     text = " ".join(" ".join(shown(document)).split())
     assert NAME in text and PHONE in text and HARMLESS in text
     assert document.format == FORMATS.get(extension, extension)
     assert not gaps(document)
     assert NAME not in repr(document)
     check_shape(document)
+
+
+@pytest.mark.parametrize("extension", BUILDERS)
+def test_the_planted_person_is_read_whole(extension):
+    check_content(extract(sample(extension), f"sample.{extension}"), extension)
+
+
+@needs_libreoffice
+@pytest.mark.parametrize("extension", ["doc", "odt", "xls", "ods"])
+def test_files_saved_by_libreoffice_keep_the_contract(extension, tmp_path):
+    data = build_converted(extension, tmp_path)
+    check_content(extract(data, "wrong.txt"), extension)
+    assert refusal(data[: len(data) // 2], f"half.{extension}") is Cause.BROKEN
+
+
+@needs_ocr
+@pytest.mark.parametrize(("format", "extension"), [("PNG", "png"), ("JPEG", "jpg"), ("TIFF", "tiff")])
+def test_scans_keep_the_contract(format, extension):
+    data = build_scan(format)
+    check_content(extract(data, "wrong.txt"), extension)
+    assert refusal(data[: len(data) // 2], f"half.{extension}") is Cause.BROKEN
 
 
 @pytest.mark.parametrize("extension", BUILDERS)
@@ -117,17 +138,10 @@ def test_an_empty_file_is_empty_only_if_it_is_text():
     assert refusal(b"", "empty.docx") is Cause.BROKEN
 
 
-def zipped(name):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(name, NAME)
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize(
     "data",
     [
-        zipped("note.txt"),
+        zip_parts({"note.txt": NAME}),
         b"Rar!\x1a\x07\0",
         b"\x1f\x8b\x08",
         b"ID3\x03\0",
