@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.settings import Settings
@@ -37,13 +39,40 @@ def settings_from(args: argparse.Namespace, default_policy: Path | None = None) 
     """`default_policy` is read if it exists and --policy names no other."""
     from pipeline.settings import make_settings
 
-    return make_settings(
-        preset=args.preset,
-        policy=args.policy or (default_policy if default_policy and default_policy.exists() else None),
-        types=None if args.types is None else args.types.split(","),
-        ner=not args.no_ner,
-        mode=args.mode,
-        format=args.format,
-        names=args.names,
-        org_dict=args.org_dict,
-    )
+    options = options_from(args)
+    if not args.policy and default_policy and default_policy.exists():
+        options["policy"] = default_policy
+    return make_settings(**options)
+
+
+def options_from(args: argparse.Namespace) -> dict[str, Any]:
+    """The masking flags as the arguments of `make_settings`."""
+    return {
+        "preset": args.preset,
+        "policy": args.policy,
+        "types": None if args.types is None else args.types.split(","),
+        "ner": not args.no_ner,
+        "mode": args.mode,
+        "format": args.format,
+        "names": args.names,
+        "org_dict": args.org_dict,
+    }
+
+
+def add_owner_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--red", type=Path, default=Path("red"), metavar="DIR", help="the private folder (default: ./red)")
+    add("--green", type=Path, metavar="DIR", help="the published folder (default: that of the last run)")
+    add("--json", action="store_true", help="print JSON")
+
+
+def number(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    """An argparse type for a number within bounds."""
+
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if least <= (value := kind(text)) <= most:
+                return value
+        raise argparse.ArgumentTypeError(f"give a number from {least} to {most}")
+
+    return parse

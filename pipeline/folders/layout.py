@@ -1,7 +1,81 @@
-"""Where things are kept."""
+"""Where things are kept, and the checks on the folders that come before any work."""
 
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from pipeline.folders.faults import LayoutError, RunError
+
+STATE = ".pii-mask"
+QUARANTINE = "quarantine"
+POLICY = "policy.yaml"
 
 
 def vault_path(red: Path) -> Path:
-    return red / ".pii-mask" / "vault.sqlite"
+    return red / STATE / "vault.sqlite"
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def check_apart(red: Path, green: Path) -> None:
+    if red.is_relative_to(green) or green.is_relative_to(red):
+        raise LayoutError("RED and GREEN may not contain each other; choose two separate folders")
+    if red == real(Path.home()) or red == red.parent:
+        raise LayoutError("RED is made private and holds the vault; give it a folder of its own")
+    for folder, name in ((red, "RED"), (green, "GREEN")):
+        if folder.exists() and not folder.is_dir():
+            raise LayoutError(f"{name} is a file; give a folder")
+
+
+def prepare_red(red: Path, warn: Callable[[str], None]) -> None:
+    """Make RED and its own folders, closed to other users."""
+    loose = False
+    for folder in (red, red / STATE, red / QUARANTINE):
+        if folder.is_symlink() or folder.is_file():
+            raise LayoutError(f"'{folder.name}' in RED must be a real folder; move what has that name away")
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        loose |= _tighten(folder, 0o700)
+    for database in (red / STATE).glob("*.sqlite"):
+        loose |= _tighten(database, 0o600)
+    if loose:
+        warn("RED was open to other users; its permissions were tightened to 0700")
+
+
+def _tighten(path: Path, mode: int) -> bool:
+    if not path.stat().st_mode & 0o077:
+        return False
+    try:
+        path.chmod(mode)
+    except OSError:
+        raise RunError("RED is open to other users and cannot be closed; run as its owner") from None
+    return True
+
+
+@contextmanager
+def lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """One holder at a time. The kernel frees the lock of a process that dies."""
+    descriptor = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def sync(path: Path) -> None:
+    """Force a file's bytes, or a folder's names, to the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +30,8 @@ CREATE TABLE IF NOT EXISTS terms (
     id INTEGER PRIMARY KEY AUTOINCREMENT, term TEXT NOT NULL UNIQUE, type TEXT NOT NULL, n INTEGER NOT NULL
 );
 CREATE TABLE IF NOT EXISTS counters (type TEXT PRIMARY KEY, last INTEGER NOT NULL);
+-- The owner's word on a phrase: its kind is the policy key, always_hide or never_hide.
+CREATE TABLE IF NOT EXISTS corrections (phrase TEXT PRIMARY KEY, kind TEXT NOT NULL);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -59,8 +61,9 @@ class Vault:
     """Every look-up goes by an index, so a file's cost does not grow with what is stored."""
 
     def __init__(self, path: Path | None = None) -> None:
-        if path:
+        if path and not path.exists():
             # SQLite gives its journal the mode of the database, so all of it is private from the first byte.
+            # Only a new file is touched: closing any descriptor of an open database drops this process's locks.
             os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
         self.db = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
         try:
@@ -115,6 +118,27 @@ class Vault:
     def terms_after(self, mark: int) -> Iterator[tuple[int, str]]:
         """The terms learned since `mark`, each with its own mark."""
         return self.db.execute("SELECT id, term FROM terms WHERE id > ? ORDER BY id", (mark,))
+
+    def last_mark(self) -> int:
+        """The mark of the newest term ever learned."""
+        row = self.db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'terms'").fetchone()
+        return row[0] if row else 0
+
+    def counters(self) -> dict[str, int]:
+        """The last number given out, by type."""
+        return dict(self.db.execute("SELECT type, last FROM counters"))
+
+    def skip_to(self, counters: Mapping[str, int]) -> None:
+        """Give out no number up to these."""
+        query = "INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)"
+        self.db.executemany(query, counters.items())
+
+    def corrections(self) -> dict[str, list[str]]:
+        """The owner's phrases, as keys of a policy."""
+        phrases: dict[str, list[str]] = {}
+        for phrase, kind in self.db.execute("SELECT phrase, kind FROM corrections ORDER BY phrase"):
+            phrases.setdefault(kind, []).append(phrase)
+        return phrases
 
     def free_numbers(self, type: str, count: int) -> list[int]:
         """Take the next numbers that no label has ever had."""

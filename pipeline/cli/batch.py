@@ -1,0 +1,84 @@
+"""`run` and `watch`."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pipeline.cli.errors import OK, WITHHELD
+from pipeline.cli.flags import add_masking_flags, number, options_from
+
+if TYPE_CHECKING:
+    from pipeline.cli.display import Display
+    from pipeline.folders.workspace import Workspace
+
+_DAY = 86_400
+
+
+def register(commands: Any) -> None:
+    run = commands.add_parser("run", help="mask what is in RED, or files and folders in place, into GREEN")
+    run.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="a file or a folder (default: RED)")
+    _add_flags(run)
+    run.set_defaults(handler=_run)
+
+    watch = commands.add_parser("watch", help="do the same for files as they arrive in RED")
+    _add_flags(watch)
+    add, seconds = watch.add_argument_group("watching").add_argument, number(float, 0.05, _DAY)
+    add("--settle", type=number(float, 0, _DAY), default=2, metavar="SECONDS", help="quiet time for a file (default: 2)")
+    add("--rescan", type=seconds, default=300, metavar="SECONDS", help="time between full checks (default: 300)")
+    add(
+        "--poll",
+        type=seconds,
+        nargs="?",
+        const=5,
+        metavar="SECONDS",
+        help="look for changes this often (5) instead of waiting for events, as a network share needs",
+    )
+    watch.set_defaults(handler=_watch)
+
+
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--red", type=Path, default=Path("red"), metavar="DIR", help="the private folder (default: ./red)")
+    add("--green", type=Path, default=Path("green"), metavar="DIR", help="where copies go (default: ./green)")
+    add("--json", action="store_true", help="print one JSON line for each file")
+    add("--jobs", type=number(int, 1, 1024), metavar="N", help="worker processes (default: one for each core)")
+    add("--timeout", type=number(float, 0.05, _DAY), metavar="SECONDS", help="for one file (default: by its size)")
+    add("--max-memory", type=number(int, 256, 2**24), metavar="MB", help="for one worker (default: 4096)")
+    add_masking_flags(parser)
+
+
+def _open(args: argparse.Namespace, channel: str, display: Display) -> Workspace:
+    from pipeline.folders.limits import MEMORY_MB, Limits
+    from pipeline.folders.workspace import Workspace
+
+    # Stopping anywhere is safe, so a signal simply unwinds. A background job starts with SIGINT ignored.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, signal.default_int_handler)
+    limits = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB)
+    return Workspace(args.red, args.green, channel=channel, listener=display, limits=limits)
+
+
+def _run(args: argparse.Namespace) -> int:
+    from pipeline.cli.display import Display
+    from pipeline.folders.batch import run_batch
+
+    with Display(args.json) as display, _open(args, "run", display) as space:
+        summary = run_batch(space, args.sources, options_from(args))
+    display.close_with(summary)
+    return OK if summary.all_green else WITHHELD
+
+
+def _watch(args: argparse.Namespace) -> int:
+    from pipeline.cli.display import Display
+    from pipeline.folders.daemon import Timing, watch
+
+    with Display(args.json, watching=True) as display:
+        try:
+            with _open(args, "watch", display) as space:
+                watch(space, options_from(args), Timing(args.settle, args.rescan, args.poll))
+        except KeyboardInterrupt:
+            display.notice("stopped")
+    return OK

@@ -1,0 +1,102 @@
+"""How a run looks: progress on a terminal, JSON lines, or a plain log that names files by number only."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import fields
+from typing import TYPE_CHECKING, Self
+
+from pipeline.cli.terminal import STYLES, console, print_json, print_table
+from pipeline.folders.ledger import Record
+from pipeline.folders.notes import printable
+from pipeline.folders.progress import Listener, Result, Summary, exposure_message
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_KEYS = [each.name for each in fields(Result)]
+_GREEN_LINES = 30
+"""After this many, a terminal lists only the files that need attention."""
+
+
+class Display(Listener):
+    def __init__(self, as_json: bool, *, watching: bool = False) -> None:
+        self._json, self._watching = as_json, watching
+        self._terminal = sys.stdout.isatty()
+        self._progress: Progress | None = None
+        self._green_lines = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stop_progress()
+
+    def stage(self, name: str, total: int) -> None:
+        if not sys.stderr.isatty():
+            return
+        if not self._progress:
+            from rich.progress import Progress
+
+            self._progress = Progress(console=console(stderr=True), transient=True, redirect_stdout=False)
+            self._task = self._progress.add_task(name)
+            self._progress.start()
+        self._progress.reset(self._task, total=total, description=name)
+
+    def advance(self, amount: int) -> None:
+        if self._progress:
+            self._progress.advance(self._task, amount)
+
+    def result(self, result: Result) -> None:
+        self._stop_progress()
+        if self._json:
+            print_json(as_json(result))
+        elif not result.unchanged or (result.status != "green" and not self._watching):
+            self._print_line(result)
+        if self._watching:
+            sys.stdout.flush()
+
+    def notice(self, message: str) -> None:
+        print(f"pii-mask: {message}", file=sys.stderr, flush=True)
+
+    def exposed(self, record: Record) -> None:
+        name = f" ({printable(record.output or '')})" if sys.stderr.isatty() else ""
+        self.notice(exposure_message(f"file {record.id}{name}"))
+
+    def close_with(self, summary: Summary) -> None:
+        if self._json:
+            return
+        if not summary.files:
+            print("No files to process.")
+            return
+        files = [*((status, summary.files[status]) for status in STYLES), ("unchanged", summary.unchanged)]
+        counts = sorted(summary.counts.items(), key=lambda item: (-item[1], item[0]))
+        if self._terminal:
+            print_table(("Files", "Count"), files)
+            print_table(("Hidden", "Count"), counts)
+        else:
+            print("files:", ", ".join(f"{count} {status}" for status, count in files))
+            print("hidden:", ", ".join(f"{type} {count}" for type, count in counts) or "nothing")
+        if not summary.all_green:
+            print("See what was held, and why: pii-mask quarantine list")
+
+    def _print_line(self, result: Result) -> None:
+        details = "".join([f" ({result.preset})" if result.preset else "", f": {result.reason}" if result.reason else ""])
+        if not self._terminal:
+            print(f"file {result.id}: {result.status}{details}")
+            return
+        self._green_lines += result.status == "green"
+        if result.status != "green" or self._watching or self._green_lines <= _GREEN_LINES:
+            from rich.text import Text
+
+            names = printable(" -> ".join(filter(None, [result.source, result.output])))
+            console().print(Text.assemble((f"{result.status:12}", STYLES[result.status]), names, (details, "dim")))
+
+    def _stop_progress(self) -> None:
+        if self._progress:
+            self._progress.stop()
+            self._progress = None
+
+
+def as_json(result: Result) -> dict[str, object]:
+    return {key: getattr(result, key) for key in _KEYS}

@@ -1,0 +1,160 @@
+"""One batch: find what has changed, build it, and rebuild whatever that made stale."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from pipeline.folders import holds
+from pipeline.folders.database import transaction
+from pipeline.folders.faults import LayoutError
+from pipeline.folders.layout import real
+from pipeline.folders.ledger import Record, digest_of
+from pipeline.folders.programs import Programs
+from pipeline.folders.progress import Result, Summary
+from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, snapshot, source_at, stamp_at
+from pipeline.folders.withdraw import drop, reconcile
+from pipeline.folders.workspace import Options, Workspace, dump_options
+from presets.policy import PolicyError
+
+
+def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | None = None) -> Summary:
+    """Process RED, or else these files and folders in place. Each file's result goes to the workspace's listener."""
+    places = [_locate(space, path) for path in paths] or [(space.root(), "")]
+    batch = Batch(space, dump_options(options or {}))
+    with space.writing():
+        batch.start()
+        sources: dict[str, Source] = {}
+        for root, under in places:
+            found = list(scan(root, under))
+            batch.forget(root, missing(space.ledger.stamps(root.key, under), found))
+            for source in found:
+                sources.setdefault(source.path, source)
+        return batch.finish(sources.values())
+
+
+def rebuild(space: Workspace) -> Summary:
+    """Build the files that were withdrawn, each with the flags that it had. Call it as the writer."""
+    batch = Batch(space, "{}")
+    batch.start()
+    return batch.finish(())
+
+
+class Batch:
+    """`unattended` is for the daemon, which waits for files to settle and has its own times for trying again."""
+
+    def __init__(self, space: Workspace, options: str, *, unattended: bool = False) -> None:
+        self._space, self._options, self._unattended = space, options, unattended
+        self._programs = Programs()
+        self._built: set[int | None] = set()
+
+    def start(self) -> None:
+        reconcile(self._space)
+
+    def forget(self, root: Root, names: Iterable[str]) -> None:
+        drop(self._space, [record for name in names if (record := self._space.ledger.find(root.key, name))])
+
+    def finish(self, sources: Collection[Source], retry: Collection[str] = ()) -> Summary:
+        """`retry` names the sources whose passing failure is due for another try."""
+        unchanged = self._build_changed(sources, retry) if sources else []
+        while self._build_stale():
+            pass
+        summary = Summary()
+        for record in self._space.ledger.with_ids([*unchanged, *self._built]):
+            if not record.stale:
+                result = Result.of(record, unchanged=record.id not in self._built)
+                summary.add(result)
+                self._space.listener.result(result)
+        return summary
+
+    def _build_changed(self, sources: Iterable[Source], retry: Collection[str]) -> list[int | None]:
+        ledger, fingerprint = self._space.ledger, self._space.settings(self._options).fingerprint
+        changed, unchanged = [], []
+        with transaction(ledger.db):
+            for source in sources:
+                record = ledger.find(source.root.key, source.name)
+                again = not self._unattended or source.name in retry
+                if record and self._still_holds(record, fingerprint, again) and self._same_files(record, source):
+                    unchanged.append(record.id)
+                else:
+                    changed.append(source)
+        self._build(changed, self._options)
+        return unchanged
+
+    def _still_holds(self, record: Record, fingerprint: str, retry: bool) -> bool:
+        if record.stale or record.fingerprint != fingerprint:
+            return False
+        if retry and not holds.PASSING.isdisjoint(record.causes.split()):
+            return False
+        return not record.causes or record.programs == self._programs.state(record.causes)
+
+    def _same_files(self, record: Record, source: Source) -> bool:
+        """By their stamps, or else by their content: a file that was only touched or copied is not built again."""
+        output = f"{self._space.green}/{record.output}"
+        output_stamp = stamp_at(output) if record.output else ""
+        if (source.stamp, output_stamp, self._options) == (record.stamp, record.output_stamp, record.options):
+            return True
+        if source.stamp != record.stamp:
+            data = snapshot(source)
+            if not isinstance(data, bytes) or digest_of(data) != record.digest:
+                return False
+        if output_stamp is None or (output_stamp != record.output_stamp and not _holds(output, record.output_digest)):
+            return False
+        record.stamp, record.output_stamp, record.options = source.stamp, output_stamp, self._options
+        self._space.ledger.save(record)
+        return True
+
+    def _build_stale(self) -> bool:
+        """Returns whether any was built, which may have made others stale."""
+        by_options: dict[str, list[Source]] = defaultdict(list)
+        gone = []
+        for record in self._space.ledger.stale():
+            if not (source := source_at(self._space.root(record.root), record.name)):
+                gone.append(record)
+            elif not self._unattended or record.root or source.stamp == record.stamp:
+                by_options[record.options].append(source)
+        drop(self._space, gone)
+        built = False
+        for options, sources in sorted(by_options.items()):
+            try:
+                built |= self._build(sources, options)
+            except PolicyError:
+                self._space.listener.notice(
+                    f"withdrawn files that stay out of GREEN: {len(sources)}; "
+                    "the policy or list that they were built with cannot be read, so run them again"
+                )
+        return built
+
+    def _build(self, sources: Sequence[Source], options: str) -> bool:
+        if not sources:
+            return False
+        from pipeline.folders.build import build
+
+        built = build(self._space, sources, options, self._programs, unattended=self._unattended)
+        self._built |= built
+        return bool(built)
+
+
+def _holds(path: str, digest: str) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path) and digest_of(Path(path).read_bytes()) == digest
+
+
+def _locate(space: Workspace, given: Path) -> tuple[Root, str]:
+    if not os.path.lexists(given):
+        raise LayoutError("a SOURCE does not exist; check its path")
+    path = real(given) if given.is_dir() else real(given.parent) / given.name
+    if path.is_relative_to(space.green):
+        raise LayoutError("a SOURCE lies in GREEN; originals belong outside it")
+    if path == space.red:
+        return space.root(), ""
+    if path.is_relative_to(space.red):
+        root, name = space.root(), str(path.relative_to(space.red))
+    elif given.is_dir():
+        return space.root(str(path)), ""
+    else:
+        root, name = space.root(str(path.parent)), path.name
+    if is_ignored(root, name):
+        raise LayoutError("a SOURCE is a lock file, or one of pii-mask's own; name a document or a folder")
+    return root, name

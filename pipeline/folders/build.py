@@ -1,0 +1,159 @@
+"""The steps for many files at once: analyse all, learn from all, then produce and publish."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from pipeline.folders import holds
+from pipeline.folders.executor import Task, run_tasks
+from pipeline.folders.ledger import Record, digest_of, hash_terms
+from pipeline.folders.names import readable_path
+from pipeline.folders.notes import printable
+from pipeline.folders.programs import Programs
+from pipeline.folders.publish import Publisher, Trace
+from pipeline.folders.sources import Source, snapshot, stamp_at
+from pipeline.folders.spool import Slot, Spool
+from pipeline.folders.withdraw import follow_vault
+from pipeline.folders.workspace import Workspace
+from pipeline.mask.learn import Known, Lesson, learn, recall
+from pipeline.outcome import Hold, Outcome, quarantined
+
+_COST_OF_A_FILE = 2000
+"""In bytes of content, for the time estimate."""
+
+
+@dataclass(slots=True)
+class _Job:
+    source: Source
+    digest: str = ""
+    seconds: float = 0
+    lesson: Slot | None = None
+    analysis: Slot | None = None
+    known: Slot | None = None
+    trace: Slot | None = None
+    outcome: Slot | None = None
+
+    @property
+    def cost(self) -> int:
+        return self.source.size + _COST_OF_A_FILE
+
+
+def build(
+    space: Workspace, sources: Sequence[Source], options: str, programs: Programs, *, unattended: bool
+) -> set[int | None]:
+    """Returns the files that got a result. When `unattended`, one that is still being written is left for later."""
+    with closing(Spool(space.scratch)) as spool:
+        return _Build(space, spool, options, unattended).run(sources, Publisher(space, programs))
+
+
+class _Build:
+    def __init__(self, space: Workspace, spool: Spool, options: str, unattended: bool) -> None:
+        self._space, self._spool, self._options, self._unattended = space, spool, options, unattended
+        settings = space.settings(options)
+        # Corrections stay out of the fingerprint: each one withdraws just the files that it touches.
+        self._fingerprint = settings.fingerprint
+        self._settings = pickle.dumps(settings.changed(**space.vault.corrections()))
+
+    def run(self, sources: Sequence[Source], publisher: Publisher) -> set[int | None]:
+        by_name = [_Job(source) for source in sorted(sources, key=lambda each: (each.name, each.root.key))]
+        largest_first = sorted(by_name, key=lambda job: -job.source.size)
+        self._analyse(largest_first)
+        self._learn(by_name)
+        follow_vault(self._space)
+        for job, outcome in self._produce(largest_first):
+            self._hand_over(job, outcome, publisher)
+        publisher.flush()
+        return publisher.published
+
+    def _analyse(self, jobs: Sequence[_Job]) -> None:
+        listener = self._space.listener
+        listener.stage("Reading", sum(job.cost for job in jobs))
+        for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs)):
+            result = _opened(reply)
+            if isinstance(result, Outcome):
+                job.outcome = self._keep(result)
+            else:
+                job.lesson, job.analysis = map(self._spool.put, result)
+            listener.advance(job.cost)
+
+    def _analysis_tasks(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Task]]:
+        for job in jobs:
+            data = snapshot(job.source)
+            if isinstance(data, Hold):
+                job.outcome = self._keep(quarantined(data))
+                self._space.listener.advance(job.cost)
+                continue
+            job.digest, job.seconds = digest_of(data), self._space.limits.seconds_for(data)
+            yield job, self._task("analyse", job, data, readable_path(job.source.name))
+
+    def _learn(self, jobs: Sequence[_Job]) -> None:
+        """In one transaction and in sorted order: labels depend neither on the workers nor on where a run died."""
+        vault = self._space.vault
+
+        def each(stage: str, step: Callable[[_Job, Lesson, str], None]) -> None:
+            self._space.listener.stage(stage, len(jobs))
+            for job in jobs:
+                if job.lesson:
+                    step(job, pickle.loads(self._spool.get(job.lesson)), printable(job.source.name))
+                self._space.listener.advance(1)
+
+        with vault.transaction():
+            each("Learning", lambda _, lesson, origin: learn(lesson, vault, origin))
+            mark = None
+            # Recalling can teach too, and what it teaches must reach the files that came before.
+            while mark != (mark := vault.last_mark()):
+                each("Labelling", self._recall)
+
+    def _recall(self, job: _Job, lesson: Lesson, origin: str) -> None:
+        known = recall(lesson, self._space.vault, origin)
+        job.known, job.trace = self._keep(known), self._keep(_trace(lesson, known))
+
+    def _produce(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Outcome]]:
+        """In the order given, whichever worker ends first, since that order settles clashing names."""
+        listener = self._space.listener
+        listener.stage("Masking", sum(job.cost for job in jobs))
+        results = run_tasks(self._space.executor, self._production_tasks(jobs))
+        for job in jobs:
+            while not job.outcome:
+                finished, reply = next(results)
+                finished.outcome = self._keep(quarantined(reply)) if isinstance(reply, Hold) else self._spool.put(reply)
+            yield job, pickle.loads(self._spool.get(job.outcome))
+            listener.advance(job.cost)
+
+    def _production_tasks(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Task]]:
+        releases = {
+            (record.root, record.name, record.released) for record in self._space.ledger.select("released != ''")
+        }
+        for job in jobs:
+            if job.analysis and job.known:
+                released = (job.source.root.key, job.source.name, f"{job.digest} {self._fingerprint}") in releases
+                yield job, self._task("produce", job, *map(self._spool.get, (job.analysis, job.known)), released)
+
+    def _hand_over(self, job: _Job, outcome: Outcome, publisher: Publisher) -> None:
+        source = job.source
+        if source.stamp and stamp_at(source.path) != source.stamp:
+            if self._unattended:
+                return
+            outcome = quarantined(holds.CHANGING)
+        record = self._space.ledger.find(source.root.key, source.name) or Record(None, source.root.key, source.name)
+        record.stamp, record.digest = source.stamp, job.digest
+        record.options, record.fingerprint = self._options, self._fingerprint
+        publisher.add(record, outcome, pickle.loads(self._spool.get(job.trace)) if job.trace else Trace())
+
+    def _task(self, step: str, job: _Job, *arguments: object) -> Task:
+        return Task(step, self._settings, pickle.dumps(arguments), job.seconds)
+
+    def _keep(self, value: object) -> Slot:
+        return self._spool.put(pickle.dumps(value))
+
+
+def _opened(reply: bytes | Hold) -> Outcome | tuple[bytes, bytes]:
+    return quarantined(reply) if isinstance(reply, Hold) else pickle.loads(reply)
+
+
+def _trace(lesson: Lesson, known: Known) -> Trace:
+    labels = " ".join(f"{type}_{n}" for type, numbers in known.numbers.items() for n in numbers.values())
+    return Trace(" ".join(sorted(lesson.hidden)), labels, hash_terms(lesson.candidates.keys() - known.spread.keys()))

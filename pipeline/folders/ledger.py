@@ -1,0 +1,186 @@
+"""The record of each source: what it was, how it ended, and what stands for it in GREEN."""
+
+from __future__ import annotations
+
+import json
+import os
+import unicodedata
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from hashlib import blake2b, sha256
+from pathlib import Path
+from typing import Any
+
+from pipeline.folders.database import open_database
+from pipeline.outcome import Hold, Status
+
+VERSION = 1
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, root BLOB NOT NULL, name BLOB NOT NULL, stamp TEXT, digest TEXT,
+    options TEXT, fingerprint TEXT, programs TEXT, status TEXT, preset TEXT, reason TEXT, causes TEXT, counts TEXT,
+    left_out TEXT, hidden TEXT, output TEXT, output_digest TEXT, output_stamp TEXT, released TEXT, stale INTEGER,
+    exposed INTEGER, time INTEGER, output_key TEXT UNIQUE, UNIQUE (root, name)
+);
+CREATE INDEX IF NOT EXISTS stale_files ON files (id) WHERE stale;
+CREATE TABLE IF NOT EXISTS details (
+    file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, holds TEXT, labels TEXT, shown BLOB
+);
+-- Hashes of the terms that each file still shows: a newly learned term finds its files without a scan.
+CREATE TABLE IF NOT EXISTS shown (term INTEGER, file INTEGER, PRIMARY KEY (term, file)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT);
+"""
+
+
+@dataclass(slots=True, repr=False)
+class Record:
+    """One row. Lists are kept as the database has them, joined by spaces, since most rows are only compared."""
+
+    id: int | None
+    root: str
+    name: str
+    stamp: str = ""
+    digest: str = ""
+    options: str = ""
+    """The masking flags that it was built with, as JSON."""
+    fingerprint: str = ""
+    programs: str = ""
+    """The state of the missing programs that it waits for."""
+    status: Status = "quarantined"
+    preset: str | None = None
+    reason: str | None = None
+    causes: str = ""
+    counts: str = "{}"
+    left_out: str = ""
+    hidden: str = ""
+    output: str | None = None
+    output_digest: str = ""
+    output_stamp: str = ""
+    released: str = ""
+    """The `version` that the owner released."""
+    stale: bool = False
+    """To be built again. Until then its output is kept out of GREEN, and the name stays reserved."""
+    exposed: int = 0
+    """When its output was last found to show a value that had been learned later."""
+    time: int = 0
+
+    @property
+    def version(self) -> str:
+        return f"{self.digest} {self.fingerprint}"
+
+
+_COLUMNS = [each.name for each in fields(Record)]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM files"
+_SAVE = (
+    f"INSERT INTO files VALUES ({'?, ' * len(_COLUMNS)}?) ON CONFLICT (id) DO UPDATE SET "
+    + ", ".join(f"{column} = excluded.{column}" for column in [*_COLUMNS[3:], "output_key"])
+    + " RETURNING id"
+)
+_UNDER = "root = ? AND (name = ? OR name >= ? AND name < ?)"
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self.db = open_database(path, _SCHEMA, VERSION)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def put(self, key: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+
+    def select(self, where: str = "1", *values: object) -> Iterator[Record]:
+        for id, root, name, *rest in self.db.execute(f"{_SELECT} WHERE {where} ORDER BY root, name", values):
+            yield Record(id, os.fsdecode(root), os.fsdecode(name), *rest)
+
+    def find(self, root: str, name: str) -> Record | None:
+        return next(self.select("root = ? AND name = ?", os.fsencode(root), os.fsencode(name)), None)
+
+    def with_ids(self, ids: Iterable[int | None]) -> Iterator[Record]:
+        return self.select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+    def stale(self) -> list[Record]:
+        return list(self.select("id IN (SELECT id FROM files WHERE stale)"))
+
+    def stamps(self, root: str, under: str = "") -> dict[str, str]:
+        """The stamp of each source at or below a name."""
+        rows = self.db.execute(f"SELECT name, stamp FROM files WHERE {_UNDER}", _under(root, under))
+        return {os.fsdecode(name): stamp for name, stamp in rows}
+
+    def outputs_under(self, root: str, under: str) -> Iterator[str]:
+        rows = self.db.execute(f"SELECT output FROM files WHERE {_UNDER} AND output NOT NULL", _under(root, under))
+        return (output for (output,) in rows)
+
+    def holder(self, output: str) -> int | None:
+        """The file whose output has this path, in any letter case."""
+        row = self.db.execute("SELECT id FROM files WHERE output_key = ?", (fold(output),)).fetchone()
+        return row[0] if row else None
+
+    def has_folder(self, output: str) -> bool:
+        query = "SELECT 1 FROM files WHERE output_key > ?1 || '/' AND output_key < ?1 || '0'"
+        return bool(self.db.execute(query, (fold(output),)).fetchone())
+
+    def save(self, record: Record) -> None:
+        rest = [getattr(record, column) for column in _COLUMNS[3:]]
+        row = (record.id, os.fsencode(record.root), os.fsencode(record.name), *rest, record.output and fold(record.output))
+        ((record.id,),) = self.db.execute(_SAVE, row).fetchall()
+
+    def delete(self, record: Record) -> None:
+        self._unindex(record)
+        self.db.execute("DELETE FROM files WHERE id = ?", (record.id,))
+
+    def describe(self, record: Record, holds: Sequence[Hold], labels: str, shown: bytes) -> None:
+        """`labels` are names such as PERSON_1, joined by spaces; `shown` comes from `hash_terms`."""
+        self._unindex(record)
+        row = (record.id, _dump(holds), f" {labels} ", shown)
+        self.db.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?)", row)
+        self.db.execute("INSERT OR IGNORE INTO shown SELECT value, ? FROM json_each(?)", (record.id, _listed(shown)))
+
+    def holds(self, record: Record) -> list[Hold]:
+        (text,) = self.db.execute("SELECT holds FROM details WHERE file = ?", (record.id,)).fetchone()
+        return [Hold(**hold | {"words": tuple(hold["words"])}) for hold in json.loads(text)]
+
+    def replace_holds(self, record: Record, holds: Sequence[Hold]) -> None:
+        self.db.execute("UPDATE details SET holds = ? WHERE file = ?", (_dump(holds), record.id))
+
+    def showing(self, terms: Collection[str]) -> Iterator[tuple[int, str]]:
+        """Each file that shows one of the terms, with the term."""
+        by_hash = dict(zip(array("q", hash_terms(terms)), terms, strict=True))
+        query = "SELECT s.file, s.term FROM json_each(?) j CROSS JOIN shown s ON s.term = j.value"
+        return ((file, by_hash[term]) for file, term in self.db.execute(query, (json.dumps(list(by_hash)),)))
+
+    def using(self, type: str, n: int) -> list[Record]:
+        return list(self.select("id IN (SELECT file FROM details WHERE instr(labels, ?))", f" {type}_{n} "))
+
+    def _unindex(self, record: Record) -> None:
+        if row := self.db.execute("SELECT shown FROM details WHERE file = ?", (record.id,)).fetchone():
+            query = "DELETE FROM shown WHERE file = ? AND term IN (SELECT value FROM json_each(?))"
+            self.db.execute(query, (record.id, _listed(row[0])))
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def hash_terms(terms: Iterable[str]) -> bytes:
+    return b"".join([blake2b(term.encode(), digest_size=8).digest() for term in terms])
+
+
+def fold(path: str) -> str:
+    """GREEN may be copied to a disk that ignores letter case and Unicode composition."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def _listed(hashes: bytes) -> str:
+    return json.dumps(array("q", hashes).tolist())
+
+
+def _dump(holds: Sequence[Hold]) -> str:
+    return json.dumps([asdict(hold) for hold in holds], ensure_ascii=False)
+
+
+def _under(root: str, under: str) -> tuple[bytes, ...]:
+    name = os.fsencode(under)
+    return (os.fsencode(root), name, name + b"/", name + b"0") if under else (os.fsencode(root), b"", b"", b"\xff" * 256)

@@ -1,0 +1,30 @@
+"""What one file may cost. The limits on size and nesting belong to the readers."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+MEMORY_MB = 4096
+_BASE_SECONDS = 60
+_SECONDS_PER_MB = 30
+_SCAN_SECONDS_PER_MB = 300
+_MAX_SECONDS = 4 * 3600
+_MAY_BE_SCANS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    jobs: int | None = None
+    """Worker processes; by default one for each core."""
+    seconds: float | None = None
+    """For one step of one file; by default it grows with the file."""
+    memory_mb: int = MEMORY_MB
+    """For one worker."""
+
+    def workers(self) -> int:
+        return self.jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+
+    def seconds_for(self, data: bytes) -> float:
+        rate = _SCAN_SECONDS_PER_MB if data.startswith(_MAY_BE_SCANS) else _SECONDS_PER_MB
+        return self.seconds or min(_BASE_SECONDS + rate * len(data) / 2**20, _MAX_SECONDS)

@@ -1,0 +1,112 @@
+"""Where in GREEN a file goes: its masked path, made safe and unique."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from pipeline.folders.ledger import Ledger, Record, fold
+
+_MAX_NAME_BYTES = 240
+_MAX_PATH_BYTES = 800
+_UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff/\\]")
+_EXTENSION = re.compile(
+    r"\.(?:pdf|docx?|odt|rtf|xls[xmb]?|ods|[ct]sv|pptx|md|txt|json|xml|html?|eml|ics|vcf|srt|vtt|png|jpe?g|tiff?)\Z",
+    re.IGNORECASE,
+)
+_OPAQUE_FILE = re.compile(r"file-\d+")
+_OPAQUE_FOLDER = re.compile(r"folder-\d+")
+
+
+def readable_path(name: str) -> list[str]:
+    """The source's path for the detector. A part that is not text is left out here, and opaque in GREEN."""
+    return [f"file{_extension(part)}" if _UNFIT.search(part) else part for part in name.split("/")]
+
+
+class Namer:
+    """Save each record before asking for the next name, within one transaction of the ledger."""
+
+    def __init__(self, ledger: Ledger, green: Path) -> None:
+        self._ledger = ledger
+        self._green = green
+        self._opaque_folders: dict[tuple[str, str], str] = {}
+        self._copies: dict[str, int] = {}
+
+    def output_for(self, record: Record, masked: Sequence[str | None], suffix: str, content: bytes) -> str:
+        sources = record.name.split("/")
+        parts = [
+            part if part and _fits(part) and not _UNFIT.search(source) else None
+            for part, source in zip(masked, sources, strict=True)
+        ]
+        folder = ""
+        for depth, part in enumerate(parts[:-1]):
+            if len(folder.encode()) > _MAX_PATH_BYTES:
+                break
+            folder = self._free_folder(folder + (part or self._opaque_folder(record, sources[: depth + 1]))) + "/"
+        name = parts[-1] or self._opaque_file(record) + _extension(sources[-1])
+        extension = _extension(name)
+        return self._free_file(record, folder + name.removesuffix(extension), extension + suffix, content)
+
+    def _opaque_file(self, record: Record) -> str:
+        earlier = _OPAQUE_FILE.match((record.output or "").rpartition("/")[2])
+        return earlier[0] if earlier else self._next("file")
+
+    def _opaque_folder(self, record: Record, parts: Sequence[str]) -> str:
+        key = record.root, "/".join(parts)
+        if key not in self._opaque_folders:
+            siblings = (output.split("/")[:-1] for output in self._ledger.outputs_under(*key))
+            names = (name for folders in siblings for name in folders[len(parts) - 1 : len(parts)])
+            self._opaque_folders[key] = next(filter(_OPAQUE_FOLDER.fullmatch, names), None) or self._next("folder")
+        return self._opaque_folders[key]
+
+    def _next(self, kind: str) -> str:
+        number = self._ledger.get(f"last {kind}", 0) + 1
+        self._ledger.put(f"last {kind}", number)
+        return f"{kind}-{number}"
+
+    def _free_folder(self, wanted: str) -> str:
+        """Sources may share a folder, but not with a file or a link."""
+        paths = (_numbered(wanted, number) for number in count(1))
+        return next(path for path in paths if not self._ledger.holder(path) and self._kind(path) in (0, stat.S_IFDIR))
+
+    def _free_file(self, record: Record, stem: str, ending: str, content: bytes) -> str:
+        own = record.output or ""
+        numbered = own.startswith(stem) and own.endswith(ending) and own[len(stem) : len(own) - len(ending)]
+        if (own == stem + ending or re.fullmatch(r" \(\d+\)", numbered or "")) and self._kind(own) != stat.S_IFDIR:
+            return own
+        key = fold(stem + ending)
+        number = self._copies.get(key, 1)
+        while not self._is_free(path := _numbered(stem, number) + ending, record, content):
+            number += 1
+        if number > 1:
+            self._copies[key] = number
+        return path
+
+    def _is_free(self, path: str, record: Record, content: bytes) -> bool:
+        """A file that someone else put in GREEN is never overwritten, unless with the same bytes."""
+        if self._ledger.holder(path) not in (None, record.id) or self._ledger.has_folder(path):
+            return False
+        kind = self._kind(path)
+        return not kind or (kind == stat.S_IFREG and (self._green / path).read_bytes() == content)
+
+    def _kind(self, path: str) -> int:
+        try:
+            return stat.S_IFMT(os.lstat(f"{self._green}/{path}").st_mode)
+        except OSError:
+            return 0
+
+
+def _fits(part: str) -> bool:
+    return part not in (".", "..", ".gitkeep") and not _UNFIT.search(part) and len(part.encode()) <= _MAX_NAME_BYTES
+
+
+def _extension(name: str) -> str:
+    return match[0] if (match := _EXTENSION.search(name)) else ""
+
+
+def _numbered(stem: str, number: int) -> str:
+    return stem if number == 1 else f"{stem} ({number})"

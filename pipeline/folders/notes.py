@@ -1,0 +1,55 @@
+"""The notes in red/quarantine/: for each held file, the reason, the place and what to do."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pipeline.folders.holds import DOUBTS
+from pipeline.folders.layout import QUARANTINE
+from pipeline.folders.ledger import Record
+from pipeline.outcome import Hold
+
+MAX_PLACES = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else ascii(match[0])[1:-1], text)
+
+
+def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
+    """A file with no holds has no note."""
+    path = red / QUARANTINE / f"{record.id}.txt"
+    if not holds:
+        path.unlink(missing_ok=True)
+        return
+    with open(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "wb") as file:
+        file.write("".join(f"{printable(line)}\n" for line in _lines(record, holds)).encode())
+
+
+def next_steps(record: Record) -> list[str]:
+    if DOUBTS.isdisjoint(record.causes.split()):
+        return [f"pii-mask quarantine retry {record.id}"]
+    return [
+        "pii-mask quarantine hide WORDS     they are personal: always hide them",
+        "pii-mask quarantine allow WORDS    they are not: never hide them",
+        f"pii-mask quarantine release {record.id:<6} all of it is harmless: publish it as masked",
+    ]
+
+
+def _lines(record: Record, holds: Sequence[Hold]) -> Iterator[str]:
+    yield f"File {record.id}: {os.path.join(record.root, record.name)}"
+    yield f"Published with parts withheld: {record.output}" if record.output else "Quarantined: nothing is in GREEN."
+    for hold in holds[:MAX_PLACES]:
+        yield ""
+        yield f"Reason: {hold.summary}"
+        details = {"Place": hold.place, "Words": ", ".join(hold.words), "Text": hold.excerpt, "What to do": hold.advice}
+        yield from (f"{title}: {text}" for title, text in details.items() if text)
+    if len(holds) > MAX_PLACES:
+        yield from ("", f"There are {len(holds) - MAX_PLACES} more: pii-mask quarantine show --json {record.id}")
+    yield ""
+    yield from next_steps(record)

@@ -1,0 +1,80 @@
+"""What a run tells whoever started it."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pipeline.folders.ledger import Record
+from pipeline.outcome import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One file, as `--json` prints it. `source`, `output` and `folder` are for the owner alone."""
+
+    source: str = field(repr=False)
+    status: Status
+    output: str | None = field(repr=False)
+    preset: str | None
+    reason: str | None
+    counts: dict[str, int]
+    unchanged: bool
+    id: int | None
+    folder: str | None = field(repr=False)
+    """The SOURCE folder that `source` is relative to; None for RED."""
+    causes: list[str]
+    left_out: list[str]
+    exposed: bool
+    """An earlier copy showed a value that was learned later, and may have been sent."""
+
+    @classmethod
+    def of(cls, record: Record, *, unchanged: bool = True) -> Result:
+        return cls(
+            *(record.name, record.status, record.output, record.preset, record.reason, json.loads(record.counts)),
+            *(unchanged, record.id, record.root or None, record.causes.split()),
+            left_out=record.left_out.split("|") if record.left_out else [],
+            exposed=bool(record.exposed),
+        )
+
+
+@dataclass(slots=True)
+class Summary:
+    files: Counter[str] = field(default_factory=Counter)
+    """By status."""
+    counts: Counter[str] = field(default_factory=Counter)
+    unchanged: int = 0
+
+    def add(self, result: Result) -> None:
+        self.files[result.status] += 1
+        self.counts.update(result.counts)
+        self.unchanged += result.unchanged
+
+    @property
+    def all_green(self) -> bool:
+        return self.files.total() == self.files["green"]
+
+
+class Listener:
+    """Says nothing. Override what you want to hear."""
+
+    def stage(self, name: str, total: int) -> None:
+        """A stage with this much work begins."""
+
+    def advance(self, amount: int) -> None:
+        """This much more of the stage is done."""
+
+    def result(self, result: Result) -> None:
+        """Once for each file, when its batch is over."""
+
+    def notice(self, message: str) -> None:
+        """A line for the log. It holds no value and no file name."""
+
+    def exposed(self, record: Record) -> None:
+        """A file was withdrawn because it showed something that is now known to be personal."""
+        self.notice(exposure_message(f"file {record.id}"))
+
+
+def exposure_message(file: str) -> str:
+    return f"{file} showed a value that is now known to be personal, and was withdrawn; it may already have been sent"

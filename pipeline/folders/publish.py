@@ -1,0 +1,94 @@
+"""The last step: outcomes go to GREEN or to quarantine, in groups that share their syncs and commits."""
+
+from __future__ import annotations
+
+import json
+import time
+from dataclasses import dataclass, field
+
+from pipeline.folders import green
+from pipeline.folders.audit import Event
+from pipeline.folders.database import transaction
+from pipeline.folders.ledger import Record, digest_of
+from pipeline.folders.names import Namer
+from pipeline.folders.notes import write_note
+from pipeline.folders.programs import Programs
+from pipeline.folders.sources import stamp_at
+from pipeline.folders.workspace import Workspace
+from pipeline.outcome import Outcome
+
+_GROUP_FILES = 256
+_GROUP_BYTES = 32 * 2**20
+_GROUP_SECONDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """What ties a file to the vault, so that a change there finds the file."""
+
+    hidden: str = ""
+    labels: str = ""
+    shown: bytes = field(default=b"", repr=False)
+
+
+class Publisher:
+    def __init__(self, space: Workspace, programs: Programs) -> None:
+        self._space = space
+        self._programs = programs
+        self._namer = Namer(space.ledger, space.green)
+        self._group: list[tuple[Record, Outcome, Trace]] = []
+        self._bytes = 0
+        self._since = time.monotonic()
+        self.published: set[int | None] = set()
+
+    def add(self, record: Record, outcome: Outcome, trace: Trace) -> None:
+        self._group.append((record, outcome, trace))
+        self._bytes += len(outcome.content or b"")
+        full = len(self._group) >= _GROUP_FILES or self._bytes >= _GROUP_BYTES
+        if full or time.monotonic() - self._since >= _GROUP_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        """The ledger names a file, as stale, before GREEN holds it. So whatever a crash leaves is found and redone."""
+        space, group = self._space, self._group
+        if not group:
+            return
+        self._group, self._bytes = [], 0
+        files: dict[str, bytes] = {}
+        with transaction(space.ledger.db):
+            replaced = []
+            for record, outcome, trace in group:
+                earlier = record.output
+                self._enter(record, outcome, trace)
+                if earlier and earlier != record.output:
+                    replaced.append(earlier)
+                if record.output and outcome.content is not None:
+                    files[record.output] = outcome.content
+            green.remove(space.green, replaced)
+        space.audit.write(
+            Event(outcome.status, record.id, outcome.preset, record.causes.split(), outcome.counts)
+            for record, outcome, _ in group
+        )
+        green.put(space.green, space.scratch, files)
+        with transaction(space.ledger.db):
+            for record, outcome, _ in group:
+                write_note(space.red, record, outcome.holds)
+                record.stale = False
+                record.output_stamp = (record.output and stamp_at(f"{space.green}/{record.output}")) or ""
+                space.ledger.save(record)
+                self.published.add(record.id)
+        self._since = time.monotonic()
+
+    def _enter(self, record: Record, outcome: Outcome, trace: Trace) -> None:
+        if outcome.content is None:
+            record.output, record.output_digest = None, ""
+        else:
+            record.output = self._namer.output_for(record, outcome.path, outcome.suffix, outcome.content)
+            record.output_digest = digest_of(outcome.content)
+        record.status, record.preset, record.reason = outcome.status, outcome.preset, outcome.reason
+        record.causes = " ".join(dict.fromkeys(hold.code for hold in outcome.holds))
+        record.programs = self._programs.state(record.causes)
+        record.counts, record.left_out = json.dumps(outcome.counts), "|".join(outcome.left_out)
+        record.hidden, record.stale, record.time = trace.hidden, True, int(time.time())
+        self._space.ledger.save(record)
+        self._space.ledger.describe(record, outcome.holds, trace.labels, trace.shown)

@@ -1,0 +1,130 @@
+"""Finding the files to process, and reading each of them once."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from extractors.causes import Cause
+from extractors.limits import MAX_FILE_BYTES
+from pipeline.folders import holds
+from pipeline.folders.layout import POLICY, QUARANTINE, STATE
+from pipeline.outcome import Hold
+
+_NOT_A_DOCUMENT = re.compile(
+    rf"{re.escape(STATE)}|\.git|\.gitkeep|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*"
+    r"|~\$.*|\.~lock\..*#|\.#.*|\.goutputstream-.*|\..*\.sw[op]|\.nfs[0-9a-f]+"  # Editors' locks and drafts.
+    r"|\..+\.[a-z]{2,4}\.[a-z0-9]{6}",  # rsync's copy in progress.
+    re.IGNORECASE | re.DOTALL,
+)
+_UNFINISHED = (".tmp", ".part", ".partial", ".filepart", ".crdownload", "~")
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    """RED, or a folder that is read in place."""
+
+    path: Path = field(repr=False)
+    key: str = field(repr=False)
+    """Its name in the ledger. RED's is empty, so that RED can be moved."""
+    skip: Collection[str] = field(repr=False)
+    """Full paths that are no sources."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    root: Root
+    name: str = field(repr=False)
+    """Relative to the root, with slashes."""
+    stamp: str
+    size: int
+    problem: Hold | None = None
+
+    @property
+    def path(self) -> str:
+        return f"{self.root.path}/{self.name}"
+
+
+def root_of(key: str, red: Path, green: Path) -> Root:
+    if key:
+        return Root(Path(key), key, {str(red), str(green)})
+    return Root(red, "", {str(red / QUARANTINE), str(red / POLICY)})
+
+
+def stamp_of(status: os.stat_result) -> str:
+    """Changes with every write. The change time catches an edit that puts the modification time back."""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def stamp_at(path: str | Path) -> str | None:
+    try:
+        return stamp_of(os.lstat(path))
+    except OSError:
+        return None
+
+
+def is_ignored(root: Root, name: str) -> bool:
+    parts = name.split("/")
+    inside = (os.path.join(root.path, *parts[:depth]) for depth in range(1, len(parts) + 1))
+    return any(map(_NOT_A_DOCUMENT.fullmatch, parts)) or any(path in root.skip for path in inside)
+
+
+def scan(root: Root, under: str = "") -> Iterator[Source]:
+    """The sources at or below `under`. A folder that cannot be listed is one source with a problem."""
+    parent = os.path.dirname(os.path.join(root.path, under))
+    if under and (is_ignored(root, under) or os.path.realpath(parent) != parent):
+        return
+    waiting, base = [under], os.path.join(root.path, "")
+    while waiting:
+        name = waiting.pop()
+        if base + name in root.skip:
+            continue
+        try:
+            status = os.lstat(base + name)
+            if stat.S_ISDIR(status.st_mode):
+                children = (child for child in os.listdir(base + name) if not _NOT_A_DOCUMENT.fullmatch(child))
+                waiting += (f"{name}/{child}" if name else child for child in children)
+            elif not name.lower().endswith(_UNFINISHED):
+                problem = None if stat.S_ISREG(status.st_mode) else holds.LINK
+                yield Source(root, name, stamp_of(status), status.st_size, problem)
+        except OSError as error:
+            if not name:
+                raise
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                yield Source(root, name, "", 0, holds.io_error(error))
+
+
+def source_at(root: Root, name: str) -> Source | None:
+    source = next(scan(root, name), None)
+    return source if source and source.name == name else None
+
+
+def missing(recorded: Collection[str], found: Collection[Source]) -> set[str]:
+    """The recorded names that are gone. What lies in a folder that could not be listed is not known to be."""
+    unlisted = tuple(f"{source.name}/" for source in found if not source.stamp)
+    gone = set(recorded).difference(source.name for source in found)
+    return {name for name in gone if not name.startswith(unlisted)}
+
+
+def snapshot(source: Source) -> bytes | Hold:
+    """The file's bytes as they were when it was found. All later steps work from these."""
+    if source.problem:
+        return source.problem
+    if source.size > MAX_FILE_BYTES:
+        return Hold.unread(Cause.TOO_LARGE)
+    try:
+        # A link or a pipe may have taken the file's place since the scan.
+        with open(os.open(source.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            if stamp_of(os.fstat(file.fileno())) != source.stamp:
+                return holds.CHANGING
+            data = file.read(source.size + 1)
+            whole = len(data) == source.size and stamp_of(os.fstat(file.fileno())) == source.stamp
+    except FileNotFoundError:
+        return holds.CHANGING
+    except OSError as error:
+        return holds.io_error(error)
+    return data if whole else holds.CHANGING

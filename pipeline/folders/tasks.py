@@ -1,0 +1,53 @@
+"""The steps as a worker runs them: bytes in, bytes out. Only workers import this."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable
+from functools import lru_cache
+
+from pipeline import steps
+from pipeline.outcome import Outcome
+from pipeline.settings import Settings
+
+
+def perform(step: str, settings: bytes, payload: bytes) -> bytes:
+    return pickle.dumps(STEPS[step](_settings(settings), *pickle.loads(payload)))
+
+
+@lru_cache(maxsize=1)
+def _settings(pickled: bytes) -> Settings:
+    settings: Settings = pickle.loads(pickled)
+    return settings
+
+
+def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tuple[bytes, bytes]:
+    """The lesson and the analysis are pickled apart, since the writer opens only the first."""
+    analysis = steps.analyse(data, path, settings)
+    if isinstance(analysis, Outcome):
+        return analysis
+    return pickle.dumps(steps.lesson_of(analysis, settings)), pickle.dumps(analysis)
+
+
+def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) -> Outcome:
+    return steps.produce(pickle.loads(analysis), pickle.loads(known), settings, released=released)
+
+
+def _inspect(settings: Settings, data: bytes, name: str) -> set[str] | None:
+    from pipeline.folders.shown import terms_shown
+
+    return terms_shown(data, name, settings.policy("default").never_hide)
+
+
+def _warm_up(settings: Settings) -> None:
+    from pipeline.detect import warm_up
+
+    warm_up(settings.policy("default").ner)
+
+
+STEPS: dict[str, Callable[..., object]] = {
+    "analyse": _analyse,
+    "produce": _produce,
+    "inspect": _inspect,
+    "warm_up": _warm_up,
+}

@@ -1,0 +1,127 @@
+"""Taking files back out of GREEN: after a crash, a deletion, or a value that was learned late."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+
+from pipeline.folders import green
+from pipeline.folders.audit import Event
+from pipeline.folders.database import transaction
+from pipeline.folders.ledger import Record
+from pipeline.folders.notes import write_note
+from pipeline.folders.workspace import Workspace
+
+_TERMS_AT_ONCE = 10_000
+
+
+def reconcile(space: Workspace) -> None:
+    """Bring GREEN into line with the ledger and the vault, wherever the last writer stopped."""
+    _adopt_green(space)
+    _guard_numbers(space)
+    green.remove(space.green, [record.output for record in space.ledger.stale() if record.output])
+    follow_vault(space)
+
+
+def follow_vault(space: Workspace) -> None:
+    """Withdraw what shows a term that the vault has learned since the last look. Costs only the new terms."""
+    ledger, vault = space.ledger, space.vault
+    position = {"mark": vault.last_mark(), "counters": vault.counters()}
+    before = ledger.get("vault", {"mark": 0})
+    if position == before:
+        return
+    shown: dict[int | None, set[str]] = defaultdict(set)
+    if ledger.db.execute("SELECT 1 FROM shown").fetchone():
+        for terms in _batched(term for _, term in vault.terms_after(before["mark"])):
+            for file, term in ledger.showing(terms):
+                shown[file].add(term)
+    affected, exposed = [], []
+    for record in ledger.with_ids(shown):
+        hidden = record.hidden.split()
+        if terms_hidden := {term for term, (type, _) in vault.owners(shown[record.id]).items() if type in hidden}:
+            affected.append(record)
+            if record.output and not record.stale and _really_shows(space, record, terms_hidden):
+                exposed.append(record)
+    withdraw(space, affected, exposed)
+    ledger.put("vault", position)
+
+
+def withdraw(space: Workspace, records: Collection[Record], exposed: Collection[Record] = ()) -> None:
+    """Mark files to be built again, and take them out of GREEN. `exposed` are those of them that showed too much."""
+    if not records:
+        return
+    for record in exposed:
+        record.exposed = int(time.time())
+    space.audit.write(Event("exposed", record.id, record.preset) for record in exposed)
+    with transaction(space.ledger.db):
+        for record in records:
+            record.stale = True
+            space.ledger.save(record)
+    for record in exposed:
+        space.listener.exposed(record)
+    green.remove(space.green, [record.output for record in records if record.output])
+
+
+def drop(space: Workspace, records: Collection[Record]) -> None:
+    """Forget sources that are gone. Their labels stay in the vault."""
+    if not records:
+        return
+    published = {record.id: record.output for record in records if record.output}
+    green.remove(space.green, published.values())
+    space.audit.write(Event("removed", file) for file in published)
+    with transaction(space.ledger.db):
+        for record in records:
+            write_note(space.red, record, ())
+            space.ledger.delete(record)
+    if published:
+        space.listener.notice(f"sources deleted or moved: {len(published)}; their copies were taken out of GREEN")
+
+
+def _really_shows(space: Workspace, record: Record, terms: set[str]) -> bool:
+    """The index also holds the terms of withheld fragments, which nobody has seen."""
+    if record.status != "partial" or not record.output:
+        return True
+    from pipeline.folders.shown import terms_shown
+
+    try:
+        found = terms_shown((space.green / record.output).read_bytes(), record.output)
+    except OSError:
+        return True
+    return found is None or not terms.isdisjoint(found)
+
+
+def _adopt_green(space: Workspace) -> None:
+    """GREEN is kept relative to RED, so that the two can be moved together."""
+    space.green.mkdir(parents=True, exist_ok=True)
+    here, before = os.path.relpath(space.green, space.red), space.ledger.get("green")
+    if here == before:
+        return
+    if before:
+        space.listener.notice("GREEN is another folder than last time; the earlier one is no longer looked after")
+    elif any(name != ".gitkeep" for name in os.listdir(space.green)):
+        space.listener.notice("GREEN holds files that this RED has no record of; list them with `pii-mask verify`")
+    space.ledger.put("green", here)
+
+
+def _guard_numbers(space: Workspace) -> None:
+    """A lost vault, or an older backup in its place, must not give a published number to someone else."""
+    before, counters = space.ledger.get("vault"), space.vault.counters()
+    if not before:
+        return
+    mark = space.vault.last_mark()
+    if mark >= before["mark"] and all(counters.get(type, 0) >= last for type, last in before["counters"].items()):
+        return
+    space.listener.notice("the vault is older than GREEN: its missing labels cannot be restored, and GREEN is rebuilt")
+    withdraw(space, list(space.ledger.select()))
+    with space.vault.transaction():
+        space.vault.skip_to(before["counters"])
+    space.ledger.put("vault", {"mark": mark, "counters": space.vault.counters()})
+
+
+def _batched(terms: Iterable[str]) -> Iterator[list[str]]:
+    terms = iter(terms)
+    while batch := list(islice(terms, _TERMS_AT_ONCE)):
+        yield batch
