@@ -84,7 +84,7 @@ def _band(rows: list[_Row], run: list[int], gutter: float, size: float) -> _Band
     gap = min(starts) - max(line.x1 for line in lines if line.x0 < gutter)
     aligned = sum(x - min(starts) < 0.3 * size for x in starts)
     # Justified text has wide spaces too, but they seldom stand one under another, and the sentence goes on.
-    if weight < 5 and aligned < len(starts) <= 2 * sum(rows[index][-1].text[0].islower() for index in rights):
+    if weight < 5 and aligned < len(starts) <= 2 * sum(rows[index][-1].text[:1].islower() for index in rights):
         return None
     if (gap > 2.5 * size and max(weight, aligned) >= 2) or (weight >= 2 and aligned >= 3) or weight >= 5:
         return _Band(weight, start, run[-1] + 1, gutter)
