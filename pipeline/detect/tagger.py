@@ -8,62 +8,25 @@ from __future__ import annotations
 
 import gzip
 import json
-import tarfile
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from pipeline.detect.natasha_data import Floats, archive_members, vectors, word_ids
+
 BREAK = "\n"
 """A token that no context reaches across."""
 _CHUNK = 4096
 _REACH = 3  # Three convolutions, each one token to either side.
 
 
-def natasha_file(*parts: str) -> Path:
-    spec = find_spec("natasha")
-    assert spec and spec.origin
-    return Path(spec.origin).parent.joinpath("data", *parts)
-
-
-def _members(path: Path) -> dict[str, bytes]:
-    with tarfile.open(path) as archive:
-        return {member.name: file.read() for member in archive if (file := archive.extractfile(member))}
-
-
-class Embeddings:
-    """Navec's vectors for 250,000 lower-case words of news, product-quantised."""
-
-    def __init__(self) -> None:
-        members = _members(natasha_file("emb", "navec_news_v1_1B_250K_300d_100q.tar"))
-        vocabulary, table = gzip.decompress(members["vocab.bin"]), members["pq.bin"]
-        size, _, parts, centroids = map(int, np.frombuffer(table, np.uint32, 4))
-        words = vocabulary[4 + 4 * size :].decode().split("\n")
-        self.ids = dict(zip(words, range(size), strict=True))
-        self.unknown = self.ids["<unk>"]
-        self._indexes = np.frombuffer(table, np.uint8, size * parts, 16).reshape(size, parts)
-        self._codes = np.frombuffer(table, np.float32, offset=16 + size * parts).reshape(parts * centroids, -1)
-        self._offsets = np.arange(parts) * centroids
-
-    def vectors(self, ids: Sequence[int]) -> Floats:
-        return self._codes.take(self._indexes.take(ids, axis=0) + self._offsets, axis=0).reshape(len(ids), -1)
-
-
-@cache
-def embeddings() -> Embeddings:
-    return Embeddings()
-
-
 class Tagger:
     def __init__(self, name: str) -> None:
         from slovnet.shape import word_shape
 
-        members = _members(natasha_file("model", f"{name}.tar"))
+        members = archive_members("model", f"{name}.tar")
         model = json.loads(members["model.json"])
 
         def weight(spec: dict[str, Any]) -> Floats:
@@ -74,9 +37,10 @@ class Tagger:
 
         self.tags = vocabulary("tag")
         shape_ids = {shape: id for id, shape in enumerate(vocabulary("shape"))}
-        words = embeddings()
+        words = word_ids()
+        unknown = words["<unk>"]
         self._encode = lru_cache(100_000)(
-            lambda token: (words.ids.get(token.lower(), words.unknown), shape_ids.get(word_shape(token), 0))
+            lambda token: (words.get(token.lower(), unknown), shape_ids.get(word_shape(token), 0))
         )
         self._shapes = weight(model["emb"]["shape"]["weight"])
         self._layers = []
@@ -97,8 +61,8 @@ class Tagger:
 
     def _pass(self, tokens: Sequence[str]) -> Floats:
         distinct = {token: index for index, token in enumerate(dict.fromkeys([BREAK, *tokens]))}
-        word_ids, shape_ids = zip(*map(self._encode, distinct), strict=True)
-        x = np.hstack([embeddings().vectors(word_ids), self._shapes.take(shape_ids, axis=0)])
+        ids, shape_ids = zip(*map(self._encode, distinct), strict=True)
+        x = np.hstack([vectors(ids), self._shapes.take(shape_ids, axis=0)])
         x[0] = 0
         order = np.array([distinct[token] for token in tokens])
         breaks = np.flatnonzero(order == 0)

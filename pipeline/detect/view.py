@@ -79,6 +79,11 @@ class View:
             end = original_end + max(0, end - view_end)
         return start, end
 
+    def position(self, original: int) -> int:
+        """Where in the view an offset of the original falls."""
+        last = bisect_right(self._origins, original, key=lambda origin: origin[2]) - 1
+        return original if last < 0 else self._origins[last][0] + original - self._origins[last][2]
+
     def _regularise(self, text: str) -> str:
         parts: list[str] = []
         done = length = 0

@@ -1,0 +1,59 @@
+"""The entity that a bare value stands for: one typed by the owner, or read from another program's mapping."""
+
+from __future__ import annotations
+
+import re
+
+from pipeline.detect.finding import Entity
+from pipeline.detect.headers import IDENTIFIERS
+from pipeline.detect.identifiers import find_announced, find_identifiers
+from pipeline.detect.organisations.finder import bare_name, key_of
+from pipeline.detect.people.declension import CASES
+from pipeline.detect.people.linking import Person
+from pipeline.detect.people.parsing import Name, parse_name
+from pipeline.detect.spread import identifier_terms
+from pipeline.detect.view import View
+
+_NAME_WORD = re.compile(r"(?:[^\W\d_]\.)+|[^\W\d_]+(?:[-'][^\W\d_]+)*")
+_LONGEST_NAME = 8
+
+
+def describe(type: str | None, text: str) -> Entity:
+    """With no type, the likeliest one. A person's name may be in any case form."""
+    text = " ".join(text.split())
+    view = View(text).text
+    type = type or _guess_type(text, view)
+    if type == "PERSON":
+        written = _NAME_WORD.findall(text)[:_LONGEST_NAME]
+        if not written:
+            return Entity(type, f"{view.lower().replace('|', ' ')}||", text)
+        person = _entity(parse_name(written, {}))
+        return person if " ".join(written) == text else person._replace(original=text, roles="")
+    if type not in IDENTIFIERS:
+        return Entity(type, key_of(bare_name(text) if type == "ORG" else text), text)
+    found = find_announced(type, view)
+    key = found[0].key if len(found) == 1 else view.lower()
+    return Entity(type, key, text, identifier_terms(type, key))
+
+
+def lookups(text: str) -> list[Entity]:
+    """Everything that the value could be, the likeliest first."""
+    types = [None, "PERSON", "ORG", "LOC", *sorted(IDENTIFIERS)]
+    entities = [describe(type, text) for type in types]
+    if written := _NAME_WORD.findall(text)[:_LONGEST_NAME]:
+        readings = ((frozenset([case]), gender) for case in CASES for gender in "mf")
+        entities += (_entity(parse_name(written, {}, cases=cases, gender=gender)) for cases, gender in readings)
+    return list({(entity.type, entity.key): entity for entity in entities}.values())
+
+
+def _entity(name: Name) -> Entity:
+    return Person(name, name.gender, list(name.forms)).entity()
+
+
+def _guess_type(text: str, view: str) -> str:
+    for found in find_identifiers(view):
+        if found.end - found.start == len(view):
+            return found.type
+    if any(map(str.isdigit, view)):
+        return "DOC"
+    return "ORG" if bare_name(text) != text else "PERSON"

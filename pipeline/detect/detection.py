@@ -1,0 +1,241 @@
+"""Run every detector over a document, and gather what they found."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from extractors.document import Document
+from pipeline.detect import spread
+from pipeline.detect.describe import describe
+from pipeline.detect.finding import Entity, Finding
+from pipeline.detect.headers import IDENTIFIERS
+from pipeline.detect.identifiers import find_announced, find_identifiers
+from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
+from pipeline.detect.organisations import finder as organisations
+from pipeline.detect.organisations.named import find_places
+from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, name_in_cell
+from pipeline.detect.people.finder import Clues, find_people
+from pipeline.detect.people.linking import Person, link_names
+from pipeline.detect.people.parsing import Name
+from pipeline.detect.phrases import phrases_of
+from pipeline.detect.tokens import Tokens
+from pipeline.detect.view import BARRIER, View, blank_out
+from pipeline.labels import LABEL, parse_label
+from presets.policy import Policy
+
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
+_SHORTEST_IN_DOCUMENT = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    texts: Sequence[str] = field(repr=False)
+    """The document's distinct strings and its path's parts. Offsets refer to these."""
+    slots: Sequence[int]
+    published: Sequence[int]
+    path: Sequence[int]
+    """Indexes into `texts`: see `Layout`."""
+    findings: Mapping[int, Sequence[Finding]] = field(repr=False)
+    entities: dict[tuple[str, str], Entity] = field(repr=False)
+    sightings: Mapping[str, Sequence[tuple[int, int, int]]] = field(repr=False)
+    """Where each term that nothing explains is shown. These become findings if the vault knows the term."""
+    candidates: Mapping[str, Entity | None] = field(repr=False)
+    labels_seen: Sequence[tuple[str, int]]
+
+    def with_spread(self, known: Mapping[str, Entity]) -> Mapping[int, Sequence[Finding]]:
+        added: dict[int, list[Finding]] = {}
+        for term, entity in known.items():
+            for index, start, end in self.sightings[term]:
+                found = added.setdefault(index, list(self.findings.get(index, ())))
+                found.append(Finding(start, end, entity.type, "vault", entity.key))
+        return {**self.findings, **added} if added else self.findings
+
+
+def detect(document: Document, policy: Policy, path: Sequence[str] = ()) -> Detection:
+    layout = lay_out(document, path)
+    search = _Search(layout, policy)
+    wordy, numeric, plain = (Joined(layout, indexes) for indexes in search.settle_cells())
+    numeric_rest = search.identifiers(numeric)
+    wordy_rest = search.people_and_organisations(wordy, search.identifiers(wordy))
+    search.link_people()
+    search.spread(wordy, numeric, plain, wordy_rest, numeric_rest)
+    seen = sorted({parse_label(label) for label in LABEL.finditer(BARRIER.join(layout.texts))})
+    return search.result(seen)
+
+
+class _Search:
+    """The state of one document's detection. Each step leaves out what the steps before it took."""
+
+    def __init__(self, layout: Layout, policy: Policy) -> None:
+        self.layout, self.policy = layout, policy
+        self.findings: dict[int, list[Finding]] = defaultdict(list)
+        self.entities: dict[tuple[str, str], Entity] = {}
+        self.names: list[tuple[Finding, Name]] = []
+        self.name_parts: list[tuple[Finding, Name]] = []
+        self.sightings: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        self.candidates: dict[str, Entity | None] = {}
+        self.never_hide = phrases_of(policy.never_hide)
+        self._covered: dict[int, bytearray] = {}
+
+    def settle_cells(self) -> tuple[list[int], list[int], list[int]]:
+        """Take the cells that their header explains whole. Sort the rest by how much searching they need."""
+        wordy: list[int] = []
+        numeric: list[int] = []
+        plain: list[int] = []
+        for index, (text, kind) in enumerate(zip(self.layout.texts, self.layout.kinds, strict=True)):
+            if not text or (kind not in ("PLAIN", PROSE, None) and self._settle(index, text, kind)):
+                continue
+            if kind in (PROSE, PATH) or _HAS_LETTER(text):
+                wordy.append(index)
+            elif len(text) >= _SHORTEST_IN_DOCUMENT or self.policy.always_hide:
+                (plain if kind in ("PLAIN", "ITEM") and not self.policy.always_hide else numeric).append(index)
+        return wordy, numeric, plain
+
+    def _settle(self, index: int, text: str, kind: str) -> bool:
+        if self.policy.never_hide and self.never_hide.spans(View(text).text):
+            return False
+        if kind in NAME_KINDS and "PERSON" in self.policy.hidden and (name := name_in_cell(text, kind)):
+            finding = Finding(0, len(text), "PERSON", "header", "")
+            self.findings[index].append(finding)
+            (self.name_parts if kind in PART_ROLES else self.names).append((finding, name))
+            return True
+        if kind not in IDENTIFIERS:
+            return False
+        view = View(text)
+        found = [each for each in find_announced(kind, view.text) if each.type in self.policy.hidden]
+        whole = len(found) == 1 and found[0].end - found[0].start == len(view.text)
+        for each in found:
+            each.start, each.end = view.span(each.start, each.end)
+            self._add(index, each, text[each.start : each.end])
+        return whole
+
+    def _add(self, index: int, finding: Finding, original: str) -> None:
+        self.findings[index].append(finding)
+        type, key = finding.type, finding.key
+        if (type, key) not in self.entities:
+            guessed = finding.rule == "bare-number"
+            terms = () if guessed else spread.identifier_terms(type, key)
+            self.entities[type, key] = Entity(type, key, " ".join(original.split()), terms)
+
+    def _place(self, joined: Joined, found: Iterable[Finding]) -> list[tuple[int, int]]:
+        spans = []
+        for each in found:
+            if each.type in self.policy.hidden or each.rule == "always_hide":
+                spans.append((each.start, each.end))
+                for index, start, end in joined.locate(each.start, each.end):
+                    placed = Finding(start, end, each.type, each.rule, each.key)
+                    self._add(index, placed, joined.spelling(each.start, each.end))
+        return spans
+
+    def identifiers(self, joined: Joined) -> str:
+        """Returns the text without them."""
+        text = blank_out(joined.text, self.never_hide.spans(joined.text))
+        taken = self._place(joined, find_identifiers(text))
+        for start, end, listed in phrases_of(self.policy.always_hide).find(text):
+            entity = describe(None, listed)
+            entity = entity if entity.type in self.policy.hidden else describe("DOC", listed)
+            self.entities.setdefault((entity.type, entity.key), entity._replace(terms=()))
+            self._place(joined, [Finding(start, end, entity.type, "always_hide", entity.key)])
+        return blank_out(text, taken)
+
+    def people_and_organisations(self, joined: Joined, text: str) -> str:
+        """Returns the text without the organisations and places."""
+        policy = self.policy
+        if policy.hidden.isdisjoint(("PERSON", "ORG", "LOC")):
+            return text
+        tokens = Tokens(text, ner=policy.ner)
+        items = list(joined.stretches("ITEM"))
+        found = organisations.find_certain(tokens, policy) if "ORG" in policy.hidden else []
+        taken = [(each.start, each.end) for each in found]
+        if "PERSON" in policy.hidden:
+            clues = Clues(
+                roles=list(joined.stretches("ROLE")),
+                columns=list(joined.stretches("PERSON", *PART_ROLES)),
+                items=items,
+                organisations=taken,
+                names=[name for _, name in self.names + self.name_parts],
+                mailboxes=[key.partition("@")[0] for type, key in self.entities if type == "EMAIL"],
+                roster=policy.known_people,
+                speakers=policy.speakers,
+            )
+            for mention in find_people(tokens, clues, joined.spelling):
+                taken.append((mention.start, mention.end))
+                for index, start, end in joined.locate(mention.start, mention.end):
+                    self.findings[index].append(finding := Finding(start, end, "PERSON", mention.rule, ""))
+                    self.names.append((finding, mention.name))
+        if "ORG" in policy.hidden:
+            found += organisations.find_likely(tokens, policy, taken, list(joined.stretches("PARTY", "ORG")), items)
+            found += organisations.find_bare_names(tokens, found)
+        if "LOC" in policy.hidden:
+            found += (
+                Finding(start, end, "LOC", "ner", organisations.key_of(text[start:end]))
+                for start, end in find_places(tokens)
+            )
+        return blank_out(text, self._place(joined, found))
+
+    def link_people(self) -> None:
+        """A surname in a column of its own keeps its own label, or restoring would write the full name in each column."""
+        people = link_names(name for _, name in self.names)
+        parts = {name: Person(name, name.gender, list(name.forms)) for _, name in self.name_parts}
+        for mentions, linked in ((self.names, people), (self.name_parts, parts)):
+            for finding, name in mentions:
+                person = linked[name]
+                finding.key = person.name.key
+                if ("PERSON", finding.key) not in self.entities:
+                    self.entities["PERSON", finding.key] = person.entity()
+
+    def spread(self, wordy: Joined, numeric: Joined, plain: Joined, wordy_rest: str, numeric_rest: str) -> None:
+        own = {term: entity for entity in self.entities.values() for term in entity.terms}
+        for entity in self.entities.values():
+            if not entity.terms and entity.type != "PERSON":
+                own |= dict.fromkeys(spread.identifier_terms(entity.type, entity.key, _SHORTEST_IN_DOCUMENT), entity)
+        for joined, seen in (
+            (wordy, spread.sightings(wordy_rest, _SHORTEST_IN_DOCUMENT)),
+            (numeric, spread.number_sightings(numeric_rest, _SHORTEST_IN_DOCUMENT)),
+            (plain, spread.number_sightings(blank_out(plain.text, self.never_hide.spans(plain.text)))),
+        ):
+            for start, end, term in seen:
+                if term in own or term[0] != "n" or len(term) > spread.SHORTEST_NUMBER:
+                    self._sight(joined, start, end, term, own.get(term))
+
+    def _sight(self, joined: Joined, start: int, end: int, term: str, owner: Entity | None) -> None:
+        for index, inner_start, inner_end in joined.locate(start, end):
+            if self._is_covered(index, inner_start, inner_end):
+                continue
+            if owner:
+                self.findings[index].append(Finding(inner_start, inner_end, owner.type, "spread", owner.key))
+                continue
+            self.sightings[term].append((index, inner_start, inner_end))
+            if term not in self.candidates:
+                is_name = spread.is_name_term(term)
+                self.candidates[term] = (
+                    describe("PERSON", joined.spelling(start, end))._replace(terms=()) if is_name else None
+                )
+
+    def _is_covered(self, index: int, start: int, end: int) -> bool:
+        if index not in self._covered:
+            covered = self._covered[index] = bytearray(len(self.layout.texts[index]))
+            for each in self.findings.get(index, ()):
+                covered[each.start : each.end] = b"\1" * (each.end - each.start)
+        return self._covered[index][start] == self._covered[index][end - 1] == 1
+
+    def result(self, labels_seen: Sequence[tuple[str, int]]) -> Detection:
+        layout = self.layout
+        findings = {index: sorted(found, key=lambda each: each.start) for index, found in sorted(self.findings.items())}
+        # Labels are numbered in the order in which a reader meets them.
+        mentioned = dict.fromkeys((each.type, each.key) for found in findings.values() for each in found)
+        entities = {key: self.entities[key] for key in mentioned}
+        return Detection(
+            layout.texts,
+            layout.slots,
+            layout.published,
+            layout.path,
+            findings,
+            entities,
+            dict(self.sightings),
+            self.candidates,
+            labels_seen,
+        )

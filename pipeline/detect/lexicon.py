@@ -1,0 +1,214 @@
+"""What the dictionaries say of one word, out of context. Each distinct word is looked up once."""
+
+from __future__ import annotations
+
+import gzip
+import re
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from pipeline.detect.natasha_data import name_list, word_ids
+from pipeline.detect.people.declension import lemmas_of
+from presets.words import word_file, words
+
+if TYPE_CHECKING:
+    from pymorphy3 import MorphAnalyzer
+
+SURNAME_ENDING = re.compile(
+    r"..(?:(?:[ое]в|[иы]н)(?:а|у|ым|е|ой|ы|ых|ыми)?|[сц]к(?:ий|ого|ому|им|ом|ая|ой|ую|их)|(?:ен|ч|ш|ей)ко"
+    r"|(?:[чнлрдвщ][ую]к|[яо]нц|ян|[ое]вич)(?:а|у|[ое]м|е)?|дзе|швили|заде|[ыи]х|[иаую]с?к[аи]с)$"
+)
+PATRONYMIC_ENDING = re.compile(r"..(?:(?:[оеь]вич|ьич|[аеи]ныч)(?:а|у|ем|е)?|(?:[ое]вн|ин?ичн)(?:а|ы|е|у|ой))$")
+_POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
+_FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "INTJ", "Apro", "NUMR", "PRED"})
+_PROPER = {"Name": "first", "Surn": "surname", "Patr": "patronymic", "Geox": "place", "Orgn": "org", "Trad": "org"}
+
+
+@dataclass(slots=True)
+class Word:
+    text: str = field(repr=False)
+    known: bool = False
+    common: bool = False
+    """It has a reading as an ordinary word."""
+    function: bool = False
+    nominal: bool = False
+    """It can be an ordinary noun or adjective, as surnames such as «Заяц» and «Белый» are."""
+    first: bool = False
+    surname: bool = False
+    patronymic: bool = False
+    place: bool = False
+    org: bool = False
+    latin: bool = False
+    in_news: bool = False
+    lemmas: frozenset[str] = field(default=frozenset(), repr=False)
+    """Of its ordinary readings, and the word itself."""
+    first_usage: float = 0
+    surname_usage: float = 0
+    place_usage: float = 0
+    """How its vector says it is mostly used: see bench/fit_word_usage.py."""
+    surname_shaped: bool = False
+    stop: bool = False
+    """A role, a title or another word that stands near names and is not one."""
+    score: float = 0
+    """The chance that it is a person's name, before its case and its neighbours are seen."""
+
+    @property
+    def named(self) -> bool:
+        return self.first or self.surname or self.patronymic
+
+    @property
+    def only_a_name(self) -> bool:
+        return self.named and not (self.common or self.place or self.org or self.stop)
+
+    def is_in(self, file: str, key: str) -> bool:
+        return not self.lemmas.isdisjoint(words(file, key))
+
+
+@cache
+def morph() -> MorphAnalyzer:
+    from pymorphy3 import MorphAnalyzer
+
+    return MorphAnalyzer()
+
+
+def readings(word: str) -> list[tuple[str, Any]]:
+    """The dictionary's normal forms and tags for a word. Unlike `parse`, it never guesses, and is three times as fast."""
+    analyser = morph()
+    dictionary = analyser.dictionary
+    return [
+        (
+            dictionary.build_normal_form(paradigm, index, spelt).replace("ё", "е"),
+            dictionary.build_tag_info(paradigm, index),
+        )
+        for spelt, forms in dictionary.words.similar_items(word, analyser.char_substitutes)
+        for paradigm, index in forms
+    ]
+
+
+@cache
+def full_names() -> dict[str, frozenset[str]]:
+    """For each short first name, the full ones that it stands for."""
+    table: dict[str, frozenset[str]] = {}
+    for full, shorts in word_file("people")["short_names"].items():
+        for short in shorts.split():
+            table[short] = table.get(short, frozenset()) | {full}
+    return table
+
+
+def is_first_name(lemma: str) -> bool:
+    return lemma in name_list("first") or lemma in full_names()
+
+
+@lru_cache(maxsize=100_000)
+def look_up(text: str) -> Word:
+    """`text` is lower case, with е for ё."""
+    word = Word(text, lemmas=frozenset({text}), latin=text[0] < "а")
+    if not text[0].isalpha():
+        return word
+    if (id := word_ids().get(text)) is not None:
+        word.in_news = True
+        word.first_usage, word.surname_usage, word.place_usage = (each / 100 for each in _usage()[3 * id : 3 * id + 3])
+    if word.latin:
+        word.stop = (
+            word.is_in("people", "roles") or word.is_in("people", "not_people") or word.is_in("people", "titles")
+        )
+        return word
+    _read_dictionary(word)
+    if not word.known and "-" in text:
+        return _compound(word)
+    if not word.known:
+        _guess(word)
+    word.surname_shaped = bool(SURNAME_ENDING.search(text))
+    word.stop = text in words("people", "never_names") or (
+        not word.lemmas.isdisjoint(_stop_words()) and not (word.named and word.first_usage + word.surname_usage > 0.5)
+    )
+    word.score = _score(word)
+    return word
+
+
+@cache
+def _usage() -> bytes:
+    return gzip.decompress(files("presets").joinpath("words", "usage.bin.gz").read_bytes())
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return words("people", "roles") | words("people", "not_people") | words("people", "titles")
+
+
+@cache
+def _meaning(grammemes: frozenset[str]) -> tuple[str, ...]:
+    """Which of a Word's flags a reading sets."""
+    for grammeme, flag in _PROPER.items():
+        if grammeme in grammemes:
+            # Names have plurals that nobody uses, and some are spelt like frequent words.
+            return () if flag in ("first", "patronymic") and "plur" in grammemes else (flag,)
+    if "Poss" in grammemes or "Init" in grammemes:
+        return ()
+    if grammemes & _FUNCTION_WORDS:
+        return ("common", "function")
+    return ("common", "nominal") if grammemes & {"NOUN", "ADJF"} else ("common",)
+
+
+def _read_dictionary(word: Word) -> None:
+    lemmas = {word.text}
+    for lemma, tag in readings(word.text):
+        flags = _meaning(tag.grammemes)
+        for flag in flags:
+            setattr(word, flag, True)
+            word.known = True
+        if "common" in flags or "org" in flags or "place" in flags:
+            lemmas.add(lemma)
+    word.lemmas = frozenset(lemmas)
+
+
+def _guess(word: Word) -> None:
+    """For a word that the dictionary lacks: the name lists and the endings."""
+    text = word.text
+    if PATRONYMIC_ENDING.search(text):
+        word.patronymic = True
+    lemmas = {lemma for lemma, _, _ in lemmas_of(text) if len(lemma) > 3 or lemma == text}
+    owner = _POSSESSIVE.fullmatch(text)
+    word.first = any(map(is_first_name, lemmas)) or bool(owner and any(owner[1] + end in full_names() for end in "ая"))
+    listed = name_list("last")
+    word.surname = any(lemma in listed and SURNAME_ENDING.search(lemma) for lemma in lemmas) and not (
+        word.in_news and word.surname_usage < 0.1
+    )
+
+
+def _compound(word: Word) -> Word:
+    parts = [look_up(part) for part in word.text.split("-") if part]
+    names = [part for part in parts if part.text not in words("people", "particles")] or parts
+    word.common = word.nominal = word.known = all(part.common and part.score < 0.3 for part in parts) or (
+        parts[-1].function and len(parts[-1].text) > 1
+    )
+    word.stop = word.text in _stop_words() or any(part.stop and not part.function for part in parts)
+    word.lemmas |= parts[-1].lemmas
+    word.place = any(part.place for part in parts) and not all(part.named for part in names)
+    word.first = all(part.first for part in names)
+    word.surname = not word.first and not word.known and any(part.surname and len(part.text) > 3 for part in names)
+    word.patronymic = names[-1].patronymic or parts[-1].text in words("people", "patronymic_particles")
+    word.surname_shaped = names[-1].surname_shaped
+    scores = [part.score if len(part.text) > 2 else 0.2 for part in names]
+    word.score = word.first_usage + word.surname_usage if word.in_news else (max(scores) + min(scores)) / 2
+    if word.stop:
+        word.score = 0
+    return word
+
+
+def _score(word: Word) -> float:
+    if word.stop or len(word.text) == 1:
+        return 0
+    usage = word.first_usage + word.surname_usage
+    if word.function:
+        return usage * 0.2 * word.named
+    if word.only_a_name:
+        floor = 0.9 if word.patronymic else 0.6 if word.known else 0.4
+        return max(usage, floor - word.place_usage / 2) if word.in_news else 0.95 if word.known else 0.85
+    if word.named:
+        return 0.05 + 0.85 * usage if word.in_news else 0.45
+    if word.known:
+        return usage * (0.6 if word.nominal else 0.25 if word.common else 0.7)
+    return usage if word.in_news else 0.6 if word.surname_shaped else 0.4

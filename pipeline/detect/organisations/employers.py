@@ -1,0 +1,109 @@
+"""Employers in a resume, by their place: beside the dates of each job."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect.headers import kind_of
+from pipeline.detect.organisations.legal_forms import Span, quoted_name
+from pipeline.detect.tokens import Tokens
+from presets.words import words
+
+_MONTH = r"(?:(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w{0,6}\.? )"
+_DATE = rf"{_MONTH}?(?:\d\d?[./])?(?:19|20)\d\d(?: ?г(?:ода|г?\.)?)?"
+_NOW = r"(?:(?:по )?(?:наст\w*\.? ?вр\w*\.?|н\. ?в\.?|н/в|сей день)|сейчас|present|now|current)"
+_PERIOD = re.compile(
+    rf"(?:\bс )?{_DATE}\s{{0,3}}(?:[—–-]|по|to)\s{{0,3}}(?:{_DATE}|{_NOW})|\bс {_DATE}|{_DATE} ?[—–-] ?$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SEPARATORS = frozenset(",|·•—–-/():;*#@")
+_LONGEST_LINE, _LONGEST_NAME = 24, 6
+
+
+def by_position(tokens: Tokens) -> Iterator[Span]:
+    lines = list(tokens.lines())
+    in_experience = True
+    for number, line in enumerate(lines):
+        start, end = tokens.start[line[0]], tokens.end[line[-1]]
+        if (heading := _heading(tokens, line)) is not None:
+            in_experience = heading
+        elif in_experience and (period := _PERIOD.search(tokens.source, start, end)):
+            own = [index for index in line if not period.start() <= tokens.start[index] < period.end()]
+            below = [list(each) for each in lines[number + 1 : number + 5]]
+            above = [list(each) for each in lines[max(number - 2, 0) : number]][::-1]
+            found = (
+                _employer(tokens, each)
+                for each in [own[:_LONGEST_LINE], *below[:2], *above, *below[2:]]
+                if _is_caption(tokens, each)
+            )
+            if span := next(filter(None, found), None):
+                yield span
+        elif ":" in tokens.text[line[0] : line[0] + 4]:
+            colon = tokens.text.index(":", line[0])
+            if kind_of(tokens.source[start : tokens.start[colon]]) == "ORG":
+                yield from filter(None, [_employer(tokens, list(range(colon, line.stop)))])
+
+
+def _heading(tokens: Tokens, line: range) -> bool | None:
+    """True for the heading of the jobs, False for any other."""
+    found = [tokens.word[index].text for index in line if tokens.is_word(index)]
+    if " ".join(found) in words("organisations", "other_headings"):
+        return False
+    is_jobs = any(
+        " ".join(found[:length]) in words("organisations", "experience_headings") for length in (2, len(found))
+    )
+    return True if is_jobs and len(found) < 7 else None
+
+
+def _is_caption(tokens: Tokens, line: list[int]) -> bool:
+    return (
+        0 < len(line) <= _LONGEST_LINE
+        and _heading(tokens, range(line[0], line[-1] + 1)) is None
+        and tokens.text[line[0]] not in "•-–—"
+    )
+
+
+def _employer(tokens: Tokens, line: list[int]) -> Span | None:
+    """The first part of a line that is not a job title, a place or a duration."""
+    for index in line:
+        if span := quoted_name(tokens, index):
+            return span
+    parts: list[list[int]] = [[]]
+    for index in line:
+        joins = tokens.text[index] == "-" and not tokens.gap(index)
+        if (tokens.text[index] in _SEPARATORS and not joins) or tokens.word[index].text in ("в", "at"):
+            parts.append([])
+        elif tokens.text[index][0].isalnum():
+            parts[-1].append(index)
+    for part in parts:
+        named = [index for index in part if not _is_generic(tokens, index)]
+        if named and len(part) <= _LONGEST_NAME and _is_name(tokens, named):
+            return tokens.start[named[0]], tokens.end[named[-1]]
+    return None
+
+
+def _is_generic(tokens: Tokens, index: int) -> bool:
+    word = tokens.word[index]
+    return word.is_in("organisations", "legal_forms") or word.text in ("компания", "компании", "г")
+
+
+def _is_name(tokens: Tokens, part: list[int]) -> bool:
+    found = [tokens.word[index] for index in part]
+    if not any(character.isupper() for character in tokens.text[part[0]]) or found[-1].text in ("ru", "com"):
+        return False
+    if any(
+        word.is_in("people", "roles") or word.is_in("organisations", "not_employers") or word.patronymic
+        for word in found
+    ):
+        return False
+    if all(word.place or word.place_usage > 0.6 for word in found[-1:]) and len(found) <= 2 and not found[0].latin:
+        return False
+    if all(word.is_in("organisations", "technologies") for word in found):
+        return False
+    # «Разработала дизайн-систему» is what the person did there.
+    return (
+        not (found[0].common and not found[0].nominal)
+        and sum(tokens.text[index].islower() for index in part) <= 2
+        and not found[0].text.endswith(("ние", "тие", "ция", "тка"))
+    )

@@ -1,0 +1,102 @@
+"""The order in which the rules for organisations run, and the spreading of their bare names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from pipeline.detect.finding import Finding
+from pipeline.detect.lexicon import look_up
+from pipeline.detect.organisations import employers, legal_forms, named
+from pipeline.detect.organisations.legal_forms import Span
+from pipeline.detect.phrases import Phrases, phrases_of, stems
+from pipeline.detect.tokens import Tokens
+from presets.policy import Policy
+from presets.words import words
+
+
+def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
+    """Those that go before people: in «ООО „Ветров и сыновья“» the surname is part of the organisation's name."""
+    found = _findings(tokens, "legal_form", legal_forms.by_legal_form(tokens))
+    found += _findings(
+        tokens, "dictionary", _proper(tokens, phrases_of(policy.known_organisations).spans(tokens.source))
+    )
+    if policy.organisations != "legal_form":
+        found += _findings(tokens, "noun", legal_forms.by_noun(tokens))
+    return found
+
+
+def find_likely(
+    tokens: Tokens, policy: Policy, taken: Iterable[Span], parties: Sequence[Span], items: Sequence[Span]
+) -> list[Finding]:
+    """Those that give way to whatever is already `taken`."""
+    covered = bytearray(len(tokens.source))
+
+    def cover(spans: Iterable[Span]) -> None:
+        for start, end in spans:
+            covered[start:end] = b"\1" * (end - start)
+
+    def free(spans: Iterable[Span]) -> list[Span]:
+        return [(start, end) for start, end in spans if covered.find(1, start, end) < 0]
+
+    cover(taken)
+    found = _findings(tokens, "header", named.by_header(tokens, free(parties)))
+    if policy.organisations == "employers":
+        found += _findings(tokens, "position", free(employers.by_position(tokens)))
+    if policy.organisations != "legal_form":
+        cover([*items, *((each.start, each.end) for each in found)])
+        found += _findings(tokens, "ner", free(named.by_ner(tokens)))
+    return found
+
+
+def find_bare_names(tokens: Tokens, found: Sequence[Finding]) -> list[Finding]:
+    """Once «ООО „Вектор“» is known, so are «Вектору» and «в „Векторе“», but not «вектор развития»."""
+    keys: dict[str, str] = {}
+    for each in found:
+        name = tokens.source[each.start : each.end]
+        for variant in (name, *re.findall(r"(?<=\s[«\"“„])[^«»\"“”„]+", name), *_telling_word(name)):
+            keys.setdefault(variant, each.key)
+    known = {(each.start, each.end) for each in found}
+    matches = {
+        (start, end): keys[name] for start, end, name in Phrases(keys).find(tokens.source) if (start, end) not in known
+    }
+    return [Finding(start, end, "ORG", "spread", matches[start, end]) for start, end in _proper(tokens, matches)]
+
+
+def key_of(name: str) -> str:
+    return " ".join(stems(name)) or name
+
+
+def bare_name(listed: str) -> str:
+    """A listed organisation without its legal form."""
+    parts = re.sub(r"[«»\"“”„,()]", " ", listed).split()
+    forms = words("organisations", "legal_forms") | {
+        form.lower() for form in words("organisations", "foreign_legal_forms")
+    }
+    name = " ".join(part for part in parts if part.lower().rstrip(".") not in forms)
+    return re.sub(r"(?i)^.*?(?:ответственностью|акционерное общество) ", "", name) or listed
+
+
+def _telling_word(name: str) -> list[str]:
+    """«Ромтекс Логистик» is soon just «Ромтекс»."""
+    first, *rest = name.split()
+    word = look_up(first.lower())
+    telling = rest and first.isalpha() and len(first) > 4 and not word.known and not word.in_news and word.score < 0.5
+    return [first] if telling else []
+
+
+def _proper(tokens: Tokens, spans: Iterable[Span]) -> Iterator[Span]:
+    for start, end in spans:
+        inside = [tokens.word[index] for index in tokens.between(start, end)]
+        ordinary = len(inside) == 1 and (inside[0].common or (inside[0].latin and inside[0].in_news))
+        if len(inside) == 1 and (
+            inside[0].stop or inside[0].function or end - start < 3 or not inside[0].text[0].isalpha()
+        ):
+            continue
+        lower = tokens.source[start:end].islower() and tokens.has_capitals
+        if not lower or not (ordinary or all(word.common for word in inside)):
+            yield start, end
+
+
+def _findings(tokens: Tokens, rule: str, spans: Iterable[Span]) -> list[Finding]:
+    return [Finding(start, end, "ORG", rule, key_of(tokens.source[start:end])) for start, end in spans]

@@ -1,0 +1,161 @@
+"""A name beside a legal form or a noun such as «компания». The form and the quotes stay; the name goes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pipeline.detect.tagger import BREAK
+from pipeline.detect.tokens import Case, Tokens
+from presets.words import words
+
+Span = tuple[int, int]
+_QUOTED = re.compile(
+    r"""[«"“„'](?=\S)(?P<name>[^«»"“”„\0]{1,90}?(?:(?<=[ -])[«"“„][^«»"“”„\0]{1,60}(?:[»"”“](?=[^«»"“”„\0]{0,30}[»”]|"))?)?[^«»"“”„\0]{0,30}?)(?:[»"”“]|'(?!\w))"""
+)
+_OPENING_QUOTES, _CLOSING_QUOTES = "«\"“„'", "»\"”“'"
+_LONGEST_NAME = 4
+_WORDS_BEFORE_QUOTES = 4
+
+
+def by_legal_form(tokens: Tokens) -> Iterator[Span]:
+    forms, strict = words("organisations", "legal_forms"), words("organisations", "legal_forms_before_quotes")
+    for form in sorted(tokens.positions.keys() & forms):
+        for index in tokens.positions[form]:
+            if not tokens.text[index].isupper() and (len(form) < 3 or form in strict or tokens.word[index].common):
+                continue
+            span = _quoted_after(tokens, index, 0 if form in strict and form != "ао" else _WORDS_BEFORE_QUOTES)
+            if not span and (form not in strict or form in ("ао", "тд", "ук", "гк")):
+                span = _before(tokens, index, quoted_only=True) or _bare_after(tokens, index, form in strict)
+                span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
+            if span:
+                yield span
+    for index in _positions(tokens, "legal_form_words"):
+        if span := _quoted_after(tokens, index, 3 if "учреждение" in tokens.word[index].lemmas else 0):
+            yield span
+        elif tokens.word[index].text == "ответственностью" and tokens.word[index - 1].text == "ограниченной":
+            yield from filter(None, [_bare_after(tokens, index, True)])
+    yield from _foreign(tokens)
+
+
+def by_noun(tokens: Tokens) -> Iterator[Span]:
+    """«компания „Вектор“», «в банке Точка»."""
+    for index in _positions(tokens, "nouns"):
+        following = tokens.word[index + 1]
+        named = tokens.case[index + 1] is Case.CAPITAL and following.score < 0.3 and not following.place
+        spoken = tokens.case[index + 1] is Case.SILENT and not following.known and following.score < 0.5
+        if span := _quoted_after(tokens, index, 0) or ((named or spoken) and _bare_after(tokens, index, True)):
+            yield span
+
+
+def quoted_name(tokens: Tokens, index: int) -> Span | None:
+    if tokens.text[index] in _OPENING_QUOTES and (match := _QUOTED.match(tokens.source, tokens.start[index])):
+        name = match["name"].rstrip()
+        if any(map(str.isalnum, name)) and "\n\n" not in name:
+            return match.start("name"), match.start("name") + len(name)
+    return None
+
+
+def _positions(tokens: Tokens, key: str) -> list[int]:
+    listed = words("organisations", key)
+    found = (places for places in tokens.positions.values() if not tokens.word[places[0]].lemmas.isdisjoint(listed))
+    return sorted(index for places in found for index in places)
+
+
+def _quoted_after(tokens: Tokens, index: int, words_between: int) -> Span | None:
+    """Also across a few words: «ООО Торговый дом „Вектор“», «ГБУЗ МО „Городская больница“»."""
+    index += 1 + tokens.is_line_break(index + 1)
+    for at in range(index, min(index + words_between + 1, tokens.count)):
+        if span := quoted_name(tokens, at):
+            return span
+        word = tokens.word[at]
+        if (
+            not tokens.is_word(at)
+            or word.function
+            or word.stop
+            or (word.common and not word.nominal)
+            or (not word.known and len(word.text) > 4)
+        ):
+            break
+    return None
+
+
+def _bare_after(tokens: Tokens, index: int, needs_capital: bool) -> Span | None:
+    first = last = index + 1
+    word = tokens.word[first]
+    if not tokens.is_word(first) or word.stop or word.function or not _can_be_name(tokens, first):
+        return None
+    if tokens.text[first].islower():
+        if tokens.case[first] is Case.LOWER or (word.common and (needs_capital or not word.nominal)):
+            return None
+        # Speech has no capitals to show where the name ends, but an adjective needs its noun.
+        last += word.text.endswith(("ый", "ий", "ая", "ое", "ые")) and tokens.is_word(first + 1)
+        return tokens.start[first], tokens.end[last]
+    while last - first < _LONGEST_NAME - 1:
+        joined = tokens.text[last + 1] in ("-", "&", "+") and not tokens.gap(last)
+        following = last + 1 + joined
+        if joined and tokens.text[following][0].isdigit():
+            last = following
+        elif (
+            _can_be_name(tokens, following)
+            and tokens.text[following][0].isupper()
+            and tokens.word[following].score < 0.6
+            and len(tokens.gap(last)) < 2
+        ):
+            last = following
+        else:
+            break
+    return tokens.start[first], tokens.end[last]
+
+
+def _can_be_name(tokens: Tokens, index: int) -> bool:
+    word = tokens.word[index]
+    lists = ("legal_forms", "state")
+    return (
+        tokens.is_word(index)
+        and len(word.text) > 1
+        and not (
+            word.stop
+            or word.function
+            or any(word.text in words("organisations", key) for key in lists)
+            or word.text in ("огрн", "окпо", "рф")
+        )
+    )
+
+
+def _before(tokens: Tokens, index: int, *, quoted_only: bool) -> Span | None:
+    """«„Вектор“ (ООО)», «Вектор, ООО», and 1C's «ВЕКТОР ООО»."""
+    last = index - 1 - (tokens.text[index - 1] in ",(")
+    closed = not tokens.is_word(index + 1)
+    if tokens.text[last] in _CLOSING_QUOTES and closed:
+        spans = (quoted_name(tokens, at) for at in range(last - 1, max(last - 9, -1), -1))
+        return next((span for span in spans if span and span[1] <= tokens.start[last]), None)
+    first = last + 1
+    while last - first < _LONGEST_NAME - 1 and _can_be_name(tokens, first - 1) and tokens.text[first - 1][0].isupper():
+        first -= 1
+    bracketed = tokens.text[index - 1] == "(" and tokens.text[index + 1] == ")"
+    return (tokens.start[first], tokens.end[last]) if first <= last and (bracketed or not quoted_only) else None
+
+
+def _foreign(tokens: Tokens) -> Iterator[Span]:
+    for form in words("organisations", "foreign_legal_forms"):
+        for index in tokens.positions.get(form.partition(".")[0].lower(), ()):
+            if (
+                not tokens.source.startswith(form, tokens.start[index])
+                or tokens.source[tokens.start[index] + len(form) :][:1].isalpha()
+            ):
+                continue
+            first = last = index - 1 - (tokens.text[index - 1] == ",")
+            while (
+                first > last - 6
+                and tokens.word[first].text not in ("the", BREAK)
+                and (
+                    tokens.text[first] in ("&", "ve", "und")
+                    or (tokens.word[first].latin and tokens.text[first][0].isupper())
+                )
+            ):
+                first -= 1
+            if first < last:
+                yield tokens.start[first + 1], tokens.end[last]
+            elif form in ("LLC", "OOO", "JSC", "PJSC", "OJSC", "CJSC", "UAB", "SIA"):
+                yield from filter(None, [_quoted_after(tokens, index, 0) or _bare_after(tokens, index, True)])

@@ -1,0 +1,117 @@
+"""Organisations and places that only the NER or a column's header points to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pipeline.detect.organisations.legal_forms import Span
+from pipeline.detect.tokens import Case, Tokens
+
+
+def by_ner(tokens: Tokens) -> Iterator[Span]:
+    """The NER also takes headings, departments, products and state bodies for organisations. Those stay."""
+    for run in _runs(tokens, tokens.org):
+        if stays(tokens, run):
+            continue
+        quoted = [index for index in run if tokens.text[index - 1] in '«"“„']
+        named = [index for index in run if _is_proper(tokens, index)]
+        if quoted and (named or min(tokens.org[index] for index in quoted) > 0.9):
+            inside = [index for index in run if index >= quoted[0] and tokens.is_word(index)]
+            if (
+                inside
+                and tokens.text[inside[-1] + 1] in '»"”“'
+                and not any(tokens.word[index].stop for index in inside)
+            ):
+                yield tokens.start[inside[0]], tokens.end[inside[-1]]
+        elif named:
+            first, last = named[0], named[-1]
+            while first - 1 in run and tokens.case[first - 1] is Case.CAPITAL and not tokens.word[first - 1].stop:
+                first -= 1
+            while last + 1 in run and tokens.case[last + 1] is Case.CAPITAL:
+                last += 1
+            yield tokens.start[first], tokens.end[last]
+
+
+def by_header(tokens: Tokens, cells: Iterable[Span]) -> Iterator[Span]:
+    """A cell under «Контрагент» in which no other rule found anyone is a name, up to its first comma or bracket."""
+    for start, end in cells:
+        inside = tokens.between(start, end)
+        stop = next(
+            (index for index in inside if not (tokens.text[index][0].isalnum() or tokens.text[index] in '«»"“”-&.+№')),
+            inside.stop,
+        )
+        name = [index for index in range(inside.start, stop) if tokens.text[index][0].isalnum()]
+        name = name[
+            : next(
+                (
+                    at
+                    for at, index in enumerate(name)
+                    if at and tokens.word[index].stop and not tokens.word[index].common
+                ),
+                len(name),
+            )
+        ]
+        if not name or len(name) > 8 or not tokens.is_word(name[0]) or _is_state(tokens, name):
+            continue
+        first = tokens.word[name[0]]
+        if not first.stop and len(first.text) > 1 and (tokens.text[name[0]][0].isupper() or not first.common):
+            yield tokens.start[name[0]], tokens.end[name[-1]]
+
+
+def find_places(tokens: Tokens) -> Iterator[Span]:
+    for run in _runs(tokens, tokens.place):
+        yield tokens.start[run[0]], tokens.end[run[-1]]
+    for index, word in enumerate(tokens.word):
+        if word.place and not word.common and tokens.place[index] <= 0.5 and tokens.case[index] is not Case.LOWER:
+            yield tokens.start[index], tokens.end[index]
+
+
+def stays(tokens: Tokens, name: Sequence[int]) -> bool:
+    around = [*name, name[-1] + 1]
+    technology = any(tokens.word[index].is_in("organisations", "technologies") for index in around)
+    return technology or _is_state(tokens, name)
+
+
+def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
+    found = [tokens.word[index] for index in name]
+    return any(
+        word.is_in("organisations", "state")
+        or (
+            word.text.startswith(("мин", "рос", "гос"))
+            and word.text.rstrip("аеуом").endswith(("надзор", "реестр", "стат"))
+        )
+        for word in found
+    )
+
+
+def _runs(tokens: Tokens, probabilities: Sequence[float]) -> Iterator[range]:
+    likely = [
+        index
+        for index, probability in enumerate(probabilities[: tokens.count])
+        if probability > 0.5 and tokens.text[index] not in "\n,;(/"
+    ]
+    first = 0
+    for at, index in enumerate(likely):
+        if at + 1 == len(likely) or likely[at + 1] != index + 1:
+            if any(map(tokens.is_word, run := range(likely[first], index + 1))):
+                yield run
+            first = at + 1
+
+
+def _is_proper(tokens: Tokens, index: int) -> bool:
+    word, token, sure = tokens.word[index], tokens.text[index], tokens.org[index] > 0.85
+    if (
+        not tokens.is_word(index)
+        or tokens.case[index] is Case.LOWER
+        or word.stop
+        or len(token) < 3
+        or word.is_in("organisations", "legal_forms")
+    ):
+        return False
+    if word.org:
+        return True
+    if word.latin:  # Without a cue, an unknown Latin word in Russian text is far more often a tool or a model.
+        return sure and token.istitle() and word.in_news
+    if word.common:
+        return sure and word.text.rstrip("аеуом").endswith("банк") and len(word.text) > 6
+    return sure and not word.place and word.score < 0.5 and (tokens.case[index] is not Case.SILENT or len(token) > 5)

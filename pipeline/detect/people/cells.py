@@ -1,0 +1,46 @@
+"""Names that fill a cell or a field. The header has said what they are, so they need no NER."""
+
+import re
+
+from pipeline.detect.lexicon import look_up
+from pipeline.detect.people.declension import NOMINATIVE
+from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.detect.people.parsing import Name, parse_name
+from presets.words import words
+
+PART_ROLES = {"SURNAME": "S", "FIRST_NAME": "F", "PATRONYMIC": "P"}
+NAME_KINDS = ("PERSON", "ROLE", "PARTY", *PART_ROLES)
+_PLAIN_NAME = re.compile(
+    r"[А-ЯЁ][а-яёА-ЯЁ]{1,30}(?:-[А-ЯЁ][а-яёА-ЯЁ]{1,30})?(?: [А-ЯЁ][а-яёА-ЯЁ]{1,30}){0,2}(?: [А-ЯЁ]\.(?: ?[А-ЯЁ]\.)?)?"
+)
+_WITH_INITIALS = re.compile(r"[А-ЯЁ][а-яёА-ЯЁ-]+ [А-ЯЁ]\. ?[А-ЯЁ]\.?|[А-ЯЁ]\. ?[А-ЯЁ]\. ?[А-ЯЁ][а-яёА-ЯЁ-]+")
+_WORD = re.compile(r"[^\W\d_]{2,}(?:-[^\W\d_]+)?")
+_USUAL_CASE = frozenset([NOMINATIVE])
+
+
+def looks_like_name(text: str) -> bool:
+    """Whether a short string is a person's name and nothing else."""
+    if len(text) > 80 or any(map(str.isdigit, text)):
+        return False
+    found = [look_up(word) for word in _WORD.findall(text.lower().replace("ё", "е"))]
+    if not 0 < len(found) <= 4 or any(word.stop or word.org for word in found):
+        return False
+    likely = sum(
+        word.score > 0.5 or (word.latin and (is_latin_first_name(word) or is_latin_surname(word))) for word in found
+    )
+    return 2 * likely >= len(found) or bool(_WITH_INITIALS.fullmatch(text))
+
+
+def name_in_cell(text: str, kind: str) -> Name | None:
+    """The name, if the cell is one name written plainly. Any other cell goes the long way."""
+    if not _PLAIN_NAME.fullmatch(text):
+        return None
+    written = text.split()
+    found = [look_up(word) for word in text.lower().replace("ё", "е").split() if "." not in word]
+    if kind in PART_ROLES and len(written) == 1:
+        filler = found[0].is_in("people", "not_people") or (found[0].stop and kind != "SURNAME")
+        return None if filler else parse_name(written, {}, cases=_USUAL_CASE, roles=PART_ROLES[kind])
+    if any(word.stop or word.org or word.text in words("organisations", "legal_forms") for word in found):
+        return None
+    sure = any(word.patronymic or (word.first and word.only_a_name) for word in found) or "." in text
+    return parse_name(written, {}, cases=_USUAL_CASE) if sure and len(written) > 1 else None

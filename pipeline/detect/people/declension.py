@@ -1,0 +1,95 @@
+"""How names decline, as a table that is read both ways: from a nominative to its forms, and back.
+
+Rules do this rather than the dictionary, which knows few surnames and reads «Чижиков» as a plural of «чижик».
+"""
+
+import re
+from functools import lru_cache
+
+CASES = range(6)
+NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, PREPOSITIONAL = CASES
+
+# What the nominative ends with, the genders, and six endings; "/" separates variants. The first row that fits applies.
+_TABLE = [
+    ("^павел", "m", "ел ла лу ла лом ле"),
+    ("^лев", "m", "ев ьва ьву ьва ьвом ьве"),
+    ("..([ое]в|[иы]н)", "m", "- а у а ым/ом е"),
+    ("..([ое]в|[иы]н)а", "f", "а ой/ы ой/е у ой ой/е"),
+    ("[кгх]ий", "m", "ий ого ому ого им ом"),
+    ("..ый", "m", "ый ого ому ого ым ом"),
+    ("...ой", "m", "ой ого/оя ому/ою ого/оя ым/им/оем ом/ое"),
+    ("...ая", "f", "ая ой ой ую ой ой"),
+    ("ий", "m", "й я ю я ем и"),
+    ("й", "m", "й я ю я ем е"),
+    ("ь", "m", "ь я ю я ем е"),
+    ("(любов|ел)ь", "f", "ь и и ь ью и"),
+    ("ия", "mf", "я и и ю ей и"),
+    ("я", "mf", "я и е ю ей е"),
+    ("[гкхжчшщ]а", "mf", "а и е у ой/ей е"),
+    ("[^аиоуэ]а", "mf", "а ы е у ой/ей е"),
+    ("..[бвдмнпрт]ец", "m", "ец ца/еца цу/ецу ца/еца цом/цем/ецом це/еце"),
+    ("аяц", "m", "яц йца/яца йцу/яцу йца/яца йцем/яцем йце/яце"),
+    (".[нчш]ок", "m", "ок ка/ока ку/оку ка/ока ком/оком ке/оке"),
+    ("..[ыи]х", "mf", "- - - - - -"),
+    ("[жцчшщ]", "m", "- а у а ем/ом е"),
+    ("[бвгдзклмнпрстфх]", "m", "- а у а ом е"),
+    ("", "mf", "- - - - - -"),
+]
+_PARADIGMS = [
+    (re.compile(f"{ending}$"), genders, [each.replace("-", "").split("/") for each in endings.split()])
+    for ending, genders, endings in _TABLE
+]
+_WAYS_BACK = sorted({(end, cases[0][0]) for _, _, cases in _PARADIGMS for variants in cases for end in variants})
+_FAMILY_PLURALS = ("ы", "ых", "ым", "ыми")
+_FEMININE = re.compile(r"(?:(?<=..[ое]в)|(?<=..[иы]н))а$|(?<=[сц]к)ая$")
+
+
+@lru_cache(maxsize=50_000)
+def decline(lemma: str, gender: str) -> tuple[tuple[str, ...], ...]:
+    """For each case, the spellings of a lower-case nominative."""
+    cases = next(cases for ending, genders, cases in _PARADIGMS if gender in genders and ending.search(lemma))
+    stem = lemma[: len(lemma) - len(cases[0][0])]
+    return tuple(tuple(stem + end for end in variants) for variants in cases)
+
+
+@lru_cache(maxsize=50_000)
+def lemmas_of(form: str) -> tuple[tuple[str, str, frozenset[int]], ...]:
+    """Each nominative that a lower-case word can be a form of, with the gender and the cases."""
+    guesses = {form[: len(form) - len(end)] + nominative for end, nominative in _WAYS_BACK if form.endswith(end)}
+    found = []
+    for lemma in sorted(guess for guess in guesses if len(guess) > 1 or guess == form):
+        for gender in "mf":
+            if cases := frozenset(case for case, forms in enumerate(decline(lemma, gender)) if form in forms):
+                found.append((lemma, gender, cases))
+    return tuple(found)
+
+
+def family_of(surname: str) -> str:
+    """The masculine form, which a husband's and a wife's surnames share."""
+    return _FEMININE.sub(lambda ending: "" if ending[0] == "а" else "ий", surname)
+
+
+@lru_cache(maxsize=50_000)
+def surname_forms(surname: str) -> frozenset[str]:
+    """Every case of a surname, for either gender and for the whole family."""
+    family = family_of(surname)
+    forms = {*_all_cases(surname), *_all_cases(family)}
+    if family.endswith(("ов", "ев", "ин", "ын")):
+        forms.update(_all_cases(family + "а"), (family + plural for plural in _FAMILY_PLURALS))
+    elif family.endswith("кий"):
+        forms.update(_all_cases(family[:-2] + "ая"), (family[:-1] + plural for plural in ("е", "х", "ми")))
+    return frozenset(forms)
+
+
+@lru_cache(maxsize=50_000)
+def first_name_forms(name: str) -> frozenset[str]:
+    """Every case, and for «Саша» also the vocative «Саш» and the possessive «Сашин»."""
+    forms = _all_cases(name)
+    if len(name) > 2 and name[-1] in "ая":
+        forms.add(name[:-1] + ("ь" if name[-1] == "я" else ""))
+        forms.update(f"{name[:-1]}ин{end}" for end in ("", "а", "о", "ы", "у", "ой", "ым", "ом", "ых", "ого", "ому"))
+    return frozenset(forms)
+
+
+def _all_cases(lemma: str) -> set[str]:
+    return {form for gender in "mf" for forms in decline(lemma, gender) for form in forms}

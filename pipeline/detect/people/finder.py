@@ -1,0 +1,165 @@
+"""The order in which the rules for people run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from pipeline.detect.headers import kind_of
+from pipeline.detect.lexicon import full_names, look_up
+from pipeline.detect.people import spotting
+from pipeline.detect.people.declension import first_name_forms, surname_forms
+from pipeline.detect.people.growing import grow
+from pipeline.detect.people.latin import skeleton
+from pipeline.detect.people.mentions import Mention, read_mentions
+from pipeline.detect.people.parsing import Name, parse_name
+from pipeline.detect.people.spotting import Marks
+from pipeline.detect.tokens import Tokens
+from presets.words import word_file, words
+
+Stretches = Sequence[tuple[int, int]]
+_LABELLED_LINE = re.compile(
+    r"^[ \t>*_#-]*(?P<label>[^\W\d][^\n:|\d]{1,35}?)[*_ ]*:[*_ \t]*(?P<value>[^\n]{2,400})", re.MULTILINE
+)
+_LOGIN_LETTERS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """What the rest of the document, and the user, say of the people in a text."""
+
+    roles: Stretches = ()
+    """Fields that always hold people."""
+    columns: Stretches = ()
+    """Cells under a header for names."""
+    items: Stretches = ()
+    """Cells that list goods, which often bear first names."""
+    organisations: Stretches = ()
+    names: Sequence[Name] = field(default=(), repr=False)
+    mailboxes: Sequence[str] = field(default=(), repr=False)
+    roster: tuple[str, ...] = field(default=(), repr=False)
+    speakers: bool = False
+
+
+def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str]) -> list[Mention]:
+    marks: Marks = {}
+    barred = {index for start, end in clues.organisations for index in tokens.between(start, end)}
+
+    def mark(*found: Iterable[tuple[int, str]]) -> bool:
+        new = {
+            index: rule
+            for each in reversed(found)
+            for index, rule in each
+            if index not in marks and index not in barred
+        }
+        marks.update(new)
+        grow(tokens, marks, sorted(new), barred)
+        return bool(new)
+
+    mark(
+        spotting.by_position(tokens, clues.roles, "field", anyone=True),
+        spotting.by_position(tokens, clues.columns, "column", anyone=False),
+        spotting.by_position(tokens, _labelled_lines(tokens), "label", anyone=False),
+        spotting.by_position(
+            tokens, spotting.speaker_stretches(tokens) if clues.speakers else (), "speaker", anyone=True
+        ),
+        spotting.by_forms(tokens, _roster_forms(clues.roster), "roster"),
+        spotting.by_initials(tokens),
+        spotting.by_cues(tokens),
+        spotting.by_latin_shape(tokens),
+        spotting.by_forms(tokens, _mailbox_words(clues.mailboxes), "mailbox"),
+        spotting.by_evidence(tokens),
+    )
+    _unmark_product_names(tokens, marks, clues.items)
+    mentions = read_mentions(tokens, marks, spelling)
+    names = [*clues.names, *(mention.name for mention in mentions)]
+    parts = _parts_of(names)
+    if mark(spotting.by_forms(tokens, _forms(parts), "spread"), _in_other_script(tokens, parts)):
+        mentions = read_mentions(tokens, marks, spelling)
+    return mentions
+
+
+def _labelled_lines(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """«Участники: Заяц, Вера М.» in running text, name by name."""
+    for line in _LABELLED_LINE.finditer(tokens.source):
+        if kind_of(line["label"]) in ("ROLE", "PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC"):
+            if look_up(line["label"].lower().split()[0]).is_in("people", "roles") and len(line["value"].split()) > 5:
+                continue  # A turn in a transcript: «Клиент: Добрый день, я по поводу заказа».
+            for item in re.finditer(r"[^,;]+", line["value"]):
+                name = re.split(r" [—–-] |\(", item[0])[0]
+                if not name.rstrip().endswith(("!", "?")) and not _is_sentence(name):
+                    yield line.start("value") + item.start(), line.start("value") + item.start() + len(name)
+
+
+def _is_sentence(text: str) -> bool:
+    found = [(word, look_up(word.lower())) for word in re.findall(r"[^\W\d_]{2,}", text)]
+    return any(
+        word.common and not word.stop and (written.islower() or not (word.nominal or word.named))
+        for written, word in found
+    )
+
+
+def _unmark_product_names(tokens: Tokens, marks: Marks, items: Stretches) -> None:
+    for start, end in items:
+        for index in tokens.between(start, end):
+            alone = index in marks and not {index - 2, index - 1, index + 1} & marks.keys()
+            word = tokens.word[index]
+            if (
+                alone
+                and marks[index] != "roster"
+                and (word.first or word.latin or not (word.surname or word.surname_shaped or word.patronymic))
+            ):
+                del marks[index]
+
+
+def _parts_of(names: Iterable[Name]) -> set[tuple[str, str]]:
+    """Each (role, lower-case nominative) in the names."""
+    pairs = {pair for name in names for pair in zip(name.roles, name.words, strict=True) if pair[0] != "I"}
+    lower = {(role, word.lower().replace("ё", "е")) for role, word in pairs}
+    halves = {(role, half) for role, word in lower if "-" in word for half in word.split("-") if len(half) > 3}
+    return {(role, word) for role, word in lower | halves if word not in words("people", "particles")}
+
+
+def _forms(parts: Iterable[tuple[str, str]]) -> set[str]:
+    short_names = word_file("people")["short_names"]
+    forms: set[str] = set()
+    for role, word in parts:
+        if role == "F":
+            for name in (word, *short_names.get(word, "").split(), *full_names().get(word, ())):
+                forms |= first_name_forms(name)
+        else:
+            forms |= surname_forms(word)
+    return forms
+
+
+@lru_cache(maxsize=4)
+def _roster_forms(roster: tuple[str, ...]) -> frozenset[str]:
+    entries = (re.findall(r"[^\W\d_]{2,}(?:[-'][^\W\d_]+)*", entry) for entry in roster)
+    return frozenset(_forms(_parts_of(parse_name(entry, {}) for entry in entries if entry)))
+
+
+def _mailbox_words(mailboxes: Iterable[str]) -> set[str]:
+    """The owner of anna.kern@example.org is likely to sign as "Anna Kern"."""
+    pieces = [re.findall(r"[a-z]+", mailbox) for mailbox in mailboxes]
+    found = (look_up(piece) for each in pieces if len(each) > 1 for piece in each if len(piece) > 3)
+    named = (word for word in found if not word.in_news or word.first_usage + word.surname_usage > 0.3)
+    return {word.text for word in named if not word.is_in("organisations", "technologies")}
+
+
+def _in_other_script(tokens: Tokens, parts: Iterable[tuple[str, str]]) -> Iterator[tuple[int, str]]:
+    """«Ярмак» is also "Yarmak" in a signature and "oyarmak" in a log."""
+    latin = [text for text in tokens.positions if "a" <= text[0] < "а" and len(text) > 2]
+    if not latin:
+        return
+    sounds = {skeleton(word) for _, word in parts if len(word) > 2}
+    surnames = {skeleton(word) for role, word in parts if role == "S" and len(word) > 4}
+    for text in latin:
+        word = look_up(text)
+        cuts = (each for cut in range(1, _LOGIN_LETTERS + 1) for each in (text[cut:], text[:-cut]))
+        login = not word.in_news and len(text) > 5 and any(skeleton(each) in surnames for each in cuts)
+        if (login or skeleton(text) in sounds) and not word.stop and not word.is_in("organisations", "technologies"):
+            for index in tokens.positions[text]:
+                if tokens.text[index][0].isupper() or not word.in_news or word.first_usage + word.surname_usage > 0.3:
+                    yield index, "transliteration"

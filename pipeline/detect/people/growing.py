@@ -1,0 +1,155 @@
+"""Grow a name from a marked word over its neighbours: the rest of it, its particles and its initials."""
+
+from pipeline.detect.natasha_data import name_list
+from pipeline.detect.people.declension import lemmas_of
+from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.detect.people.spotting import Marks
+from pipeline.detect.tokens import Case, Tokens
+from presets.words import words
+
+_ONE_LETTER_WORDS = frozenset("ваиксоуяVIXA")
+_TWO_LETTER_WORDS = frozenset(
+    ["РФ", "ИП", "АО", "ТК", "ГК", "УК", "ИТ", "ПО", "ФЗ", "ТЗ", "КП", "ДР", "ЕС", "IT", "HR", "CV"]
+)
+_LONGEST_NAME = 5
+
+
+def grow(tokens: Tokens, marks: Marks, seeds: list[int], barred: set[int]) -> None:
+    for seed in seeds:
+        for step in (1, -1):
+            index = seed
+            for _ in range(_LONGEST_NAME):
+                taken = _next_part(tokens, marks, index, step)
+                if not taken or not barred.isdisjoint(taken) or taken[-1] in marks:
+                    marks.update((each, "particle") for each in taken[:-1] if taken[-1] in marks)
+                    break
+                marks.update((each, "neighbour") for each in taken)
+                index = taken[-1]
+
+
+def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]:
+    """The tokens that go on with the name in one direction, or none."""
+    text = tokens.text
+    near = index + step
+    if text[near] == "." and len(text[min(index, near + step)]) == 1 and tokens.is_word(min(index, near + step)):
+        near += step  # The dot of an initial.
+        if (
+            step > 0
+            and len(text[near]) > 1
+            and (index - 1 in marks or index - 3 in marks)
+            and tokens.word[near].score < 0.3
+        ):
+            return []
+    elif tokens.is_line_break(near) and 0 <= near + step < tokens.count:
+        near += step
+        word = tokens.word[near]
+        return [near] if tokens.is_word(near) and word.named and word.score > 0.3 and tokens.case[near] else []
+    if not 0 <= near < tokens.count or not tokens.is_word(near) or len(tokens.gap(min(near, near - step))) > 3:
+        return []
+    word = tokens.word[near]
+    if step > 0 and word.text in words("people", "patronymic_particles"):
+        return [near]
+    if word.text in words("people", "particles"):
+        beyond = near
+        while tokens.word[beyond].text in words("people", "particles") and abs(beyond - near) < 3:
+            beyond += step
+        function = word.function and tokens.case[near] < Case.CAPITAL
+        if beyond in marks or (tokens.is_word(beyond) and not function and _belongs(tokens, marks, beyond, index)):
+            return list(range(near, beyond + step, step))
+        if step < 0 and not word.common:
+            return [near]
+    if len(word.text) == 1 or (len(word.text) == 2 and text[near].isupper() and not text[index].isupper()):
+        return [near] if _is_initial(tokens, near, index, step) else []
+    return [near] if near in marks or _belongs(tokens, marks, near, index) else []
+
+
+def _is_initial(tokens: Tokens, near: int, name: int, step: int) -> bool:
+    token, dotted = tokens.text[near], tokens.text[near + 1] == "."
+    if tokens.word[near].latin != tokens.word[name].latin and not dotted:
+        return False
+    if len(token) == 2:
+        return token not in _TWO_LETTER_WORDS and not set(token) & set("ЬЪЫЙ") and not tokens.word[name].patronymic
+    if step < 0 and tokens.text[near - 1][0].isdigit():  # «2024 Г. ИВАНОВ»
+        return False
+    beside_letter = any(len(tokens.text[each]) == 1 and tokens.is_word(each) for each in (near - 1, near + 1, near - 2))
+    if token.islower():
+        both_letters = len(tokens.text[near + step]) == 1 or len(tokens.text[name]) == 1
+        return tokens.case[near] is Case.SILENT and (dotted or (both_letters and token not in _ONE_LETTER_WORDS))
+    if dotted or token.lower() not in _ONE_LETTER_WORDS | {"i", "v", "x", "a"}:
+        return True
+    # «Ветрова А И», but not «А Ветрова уехала» or «ВЕТРОВА И ПЕТРОВ».
+    cased = not tokens.text[name].isupper() or len(tokens.text[name]) == 1
+    return not tokens.word[near].latin and (beside_letter or (cased and step > 0))
+
+
+def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
+    word, case, person = tokens.word[near], tokens.case[near], tokens.person[near]
+    anchor = tokens.word[name]
+    if word.stop or word.latin != anchor.latin or len(word.text) < 2:
+        return False
+    if word.latin:
+        if word.is_in("organisations", "technologies"):
+            return False
+        if is_latin_first_name(word) or is_latin_surname(word):
+            return True
+        named_next = near > name or word.is_in("people", "latin_ambiguous_first_names") or not word.in_news
+        return (
+            tokens.text[near][0].isupper() and named_next and not (tokens.text[near].isupper() and len(word.text) < 4)
+        )
+    lacks_surname = _lacks_surname(tokens, marks, name, name - near)
+    other = max(tokens.place[near], tokens.org[near])
+    if case is Case.CAPITAL:
+        if word.function:
+            return person > 0.1 or word.named
+        return person > 0.05 or (
+            other < 0.6 and (not word.place or word.named) and (lacks_surname or not word.common or word.named)
+        )
+    if case is Case.OPENING:
+        if word.function:
+            return person > 0.5
+        # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
+        full = (
+            lacks_surname
+            and anchor.first
+            and tokens.word[name + 1].patronymic
+            and word.nominal
+            and _is_listed(word.text)
+        )
+        return person > 0.3 or full or (other < 0.5 and (word.score > 0.1 or not word.known))
+    if case is Case.LOWER:
+        return not tokens.text[name][0].isupper() and word.score > 0.5 and not word.common
+    if word.function:
+        return person > 0.7 and word.named
+    if not word.common:
+        return person > 0.3 or (
+            other < 0.5
+            and not (word.known and not word.named)
+            and (word.score > 0.15 or lacks_surname and len(word.text) > 4)
+        )
+    if person > 0.4 and word.score > 0.02:
+        return True
+    if not lacks_surname:
+        return word.first and word.score > 0.2
+    beside_patronymic = anchor.patronymic or tokens.word[name + 1].patronymic
+    capitals_in_text = tokens.text[near].isupper() and tokens.has_capitals
+    return (
+        word.score > 0.12
+        or word.surname
+        or (word.nominal and (capitals_in_text or (beside_patronymic and _is_listed(word.text))))
+    )
+
+
+def _lacks_surname(tokens: Tokens, marks: Marks, index: int, step: int) -> bool:
+    """Whether the name that runs on from here is only first names, patronymics and initials."""
+    step = 1 if step > 0 else -1
+    for each in range(index, index + step * _LONGEST_NAME, step):
+        if each not in marks:
+            break
+        word = tokens.word[each]
+        if not (word.first or word.patronymic or word.first_usage > 0.5 or len(word.text) == 1):
+            return False
+    return True
+
+
+def _is_listed(text: str) -> bool:
+    return any(lemma in name_list("last") for lemma, _, _ in lemmas_of(text))

@@ -1,0 +1,50 @@
+"""Names in Latin letters: Russian ones transliterated, and foreign ones."""
+
+import re
+from functools import cache, lru_cache
+
+from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.natasha_data import name_list
+from presets.words import words
+
+_SOUNDS = dict(zip("абвгдежзийклмнопрстуфхцчшщыэюяъь", [*"abvgdeZziiklmnoprstufhcCSSieua", "", ""], strict=True))
+_SPELLINGS = {
+    **{"shch": "S", "sch": "S", "sh": "S", "tch": "C", "ch": "C", "zh": "Z", "kh": "h", "ts": "c", "tz": "c"},
+    **{"ph": "f", "ck": "k", "x": "ks", "w": "v", "q": "k", "y": "i", "j": "i", "ou": "u", "'": ""},
+}
+_SPELLING = re.compile("|".join(_SPELLINGS))
+_GLIDE = re.compile(r"i+(?=[aeou])|(?<=[a-zA-Z])(?<=i)i+")
+_DOUBLE = re.compile(r"(.)\1+")
+_RUSSIAN_SURNAME = re.compile(r"...(?:[oe]va?|sk(?:iy|ii|y|aya|aia)|enko|chuk|[oe]vich|[oe]vna|shvili|dze)$")
+
+
+@lru_cache(maxsize=50_000)
+def skeleton(word: str) -> str:
+    """What all usual transliterations of a lower-case word have in common with it: «юлия», "yulia", "iuliia"."""
+    if word.isascii():
+        sounds = _SPELLING.sub(lambda letters: _SPELLINGS[letters[0]], word)
+    else:
+        sounds = "".join(_SOUNDS.get(letter, letter) for letter in word).replace("ts", "c")
+    return _DOUBLE.sub(r"\1", _GLIDE.sub("", sounds))
+
+
+def is_latin_first_name(word: Word) -> bool:
+    if word.is_in("people", "latin_first_names"):
+        return True
+    if word.stop or word.is_in("organisations", "technologies") or len(word.text) < 4:
+        return False
+    spellings = _first_names().get(skeleton(word.text), ())
+    # The list also has names that spell English words ("Data", "Mail"), so a word of the news must be used as a name.
+    return any(look_up(name).first_usage > 0.5 for name in spellings) and (not word.in_news or word.first_usage > 0.3)
+
+
+def is_latin_surname(word: Word) -> bool:
+    return bool(_RUSSIAN_SURNAME.search(word.text)) and word.place_usage < 0.5
+
+
+@cache
+def _first_names() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for name in name_list("first") | words("people", "short_names"):
+        table.setdefault(skeleton(name), []).append(name)
+    return table

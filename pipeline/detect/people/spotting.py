@@ -1,0 +1,240 @@
+"""Which tokens are parts of people's names. Each rule marks tokens with its own name; the first mark stays."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.detect.tagger import BREAK
+from pipeline.detect.tokens import Case, Tokens
+from presets.words import words
+
+Marks = dict[int, str]
+"""The rule that marked each token, by the token's index."""
+
+_TURN = re.compile(
+    r"^[ \t>*_#\[(-]*(?:[\d:.,/ –-]{4,30}[\])*_ \t,—–-]*)?(?P<speaker>[^\W\d_][^\n:\d()\[\]*]{1,40}?)[*_ \]]*"
+    r"(?:(?:\([^()\n]{1,40}\)|\[[\d:., ]{4,25}\])[*_ ]*)?(?::[*_]*(?:\s|$)|[ ,(\[]+\d\d?[:.]\d\d[\d:., ]*[)\]*]*$)",
+    re.MULTILINE,
+)
+_ABBREVIATED = frozenset(["т", "г", "п", "ч", "д", "с", "н", "э", "е", "к", "в", "ф", "м", "р"])
+_NOT_INITIALS = re.compile(r"Ф\W*И\W*О|М\W*П\W*$|Т\W*[ЕКДПЧ]\W*$|Н\W*Э\W*$|P\W*S\W*$", re.IGNORECASE)
+
+
+def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    """Words that are names on their own account: by the dictionary, by the NER, or by the two together."""
+    in_lower_case = {word.text for word, case in zip(tokens.word, tokens.case, strict=True) if case is Case.LOWER}
+    for index, (word, case, person) in enumerate(zip(tokens.word, tokens.case, tokens.person, strict=True)):
+        if (word.score < 0.3 and person < 0.02) or word.stop or len(word.text) < 2 or not word.text[0].isalpha():
+            continue
+        other = max(tokens.place[index], tokens.org[index])
+        if word.latin:
+            if person > 0.8 and case >= Case.OPENING and word.surname_usage + word.first_usage > 0.5:
+                yield index, "ner"
+        elif case is Case.LOWER:
+            if word.only_a_name and word.known and word.score > 0.8 and len(word.text) > 3:
+                yield index, "dictionary"
+        elif case is Case.SILENT:
+            if _silent_name(tokens, index, other):
+                yield index, "ner" if person > 0.3 else "dictionary"
+        elif word.only_a_name and (word.known or word.patronymic or other < 0.9):
+            yield index, "dictionary"
+        elif not word.common:
+            place = tokens.place[index]
+            if person > (0.5 if word.place and not word.named else 0.1) and person > place / 3:
+                yield index, "ner"
+            elif word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02):
+                yield index, "shape"
+        elif not word.function or word.named:
+            # An ordinary word needs the more of the NER, the less it is used as a name.
+            need = 0.9 if word.score < 0.02 else 0.5 if word.score < 0.1 else 0.15 if word.score < 0.5 else 0.02
+            if case is Case.OPENING or word.text in in_lower_case:
+                need = 2 if word.score < 0.02 and not word.named else need * 1.5
+            if person > need:
+                yield index, "ner"
+            elif case is Case.CAPITAL and word.named and word.score > 0.3 and other < 0.5:
+                yield index, "dictionary"
+
+
+def _silent_name(tokens: Tokens, index: int, other: float) -> bool:
+    word, person = tokens.word[index], tokens.person[index]
+    if word.only_a_name and word.score >= 0.55 and (len(word.text) > 3 or word.score > 0.8):
+        return True
+    if word.common:
+        return word.score > 0.25 and person * word.score > 0.3
+    if not word.known and not word.in_news and not word.named:
+        return len(word.text) > 3 and person > (0.3 if word.surname_shaped else 0.7)
+    return (person > 0.2 and word.score > 0.15) or word.score > 0.6 + other * 0.4
+
+
+def by_initials(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    """«Заяц Г. П.», «Г.П. Заяц»: two initials make a name of almost any word, and one of a likely word."""
+    text = tokens.text
+    done = 0
+    for first in [index for index, token in enumerate(text) if len(token) == 1 and token.isalpha()]:
+        last = first
+        while len(text[last]) == 1 and tokens.is_word(last) and text[last + 1] == "." and last < first + 6:
+            last += 2
+        if last == first or first < done:
+            continue
+        if text[last].isupper() and len(text[last]) == 1 and not tokens.gap(last - 1):  # «Г.П» with its last dot lost.
+            last += 1
+        done = last
+        letters = text[first:last:2]
+        if _NOT_INITIALS.match("".join(letters)) and len(letters) > 1 and not _beside_surname(tokens, first, last):
+            continue
+        if letters[0].islower() and (
+            tokens.case[first] is Case.LOWER or (len(letters) == 1 and letters[0] in _ABBREVIATED)
+        ):
+            continue
+        sides = [
+            index for index in (first - 1, last) if _takes_initials(tokens, index, len(letters), after=index == last)
+        ]
+        if sides:
+            best = max(
+                sides, key=lambda index: tokens.word[index].score + tokens.person[index] + tokens.case[index] / 10
+            )
+            yield best, "initials"
+            yield from ((index, "initials") for index in range(first, last, 2))
+
+
+def _beside_surname(tokens: Tokens, first: int, last: int) -> bool:
+    return max(tokens.word[first - 1].score, tokens.word[last].score) > 0.7
+
+
+def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) -> bool:
+    word, case = tokens.word[index], tokens.case[index]
+    if not tokens.is_word(index) or len(word.text) < 2 or word.stop or case is Case.LOWER:
+        return False
+    if word.latin:
+        return (
+            case > Case.SILENT
+            and (letters > 1 or not word.in_news or word.surname_usage > 0.3)
+            and not word.is_in("organisations", "technologies")
+            and letters + after > 1
+        )
+    if letters > 1:
+        return not word.function and (
+            word.named or not word.common or (word.nominal and not tokens.text[index].islower())
+        )
+    return word.score > 0.3 or tokens.person[index] > 0.5
+
+
+def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    """After a title, a role or a sign-off, and before a patronymic particle."""
+    titles, roles, verbs = (words("people", key) for key in ("titles", "roles", "verbs"))
+    after_words = words("people", "patronymic_particles") | words("people", "honorifics_after")
+    for index, word in enumerate(tokens.word):
+        if word.text in after_words and tokens.is_word(index - 1) and tokens.case[index - 1] is not Case.LOWER:
+            yield index - 1, "particle"
+        if word.stop or "зовут" in word.lemmas or not word.lemmas.isdisjoint(verbs):
+            following = index + 1 + (tokens.text[index + 1] in ".:" and len(word.text) <= 4)
+            name, case = tokens.word[following], tokens.case[following]
+            if not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2 or case is Case.LOWER:
+                continue
+            if not word.lemmas.isdisjoint(titles):
+                if case > Case.SILENT or name.score > 0.2 or not name.known:
+                    yield following, "title"
+            elif (word.lemmas & roles or word.lemmas & verbs) and not name.latin:
+                other = max(tokens.place[following], tokens.org[following])
+                if name.score > (0.04 if case is Case.CAPITAL else 0.45) and other < 0.5 and not name.org:
+                    yield following, "cue"
+    yield from _after_sign_offs(tokens)
+
+
+def _after_sign_offs(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    for phrase in words("people", "sign_offs"):
+        parts = phrase.split()
+        for last in tokens.positions.get(parts[-1], ()):
+            if [word.text for word in tokens.word[last - len(parts) + 1 : last + 1]] != parts:
+                continue
+            index = last + 1
+            while index < tokens.count and tokens.text[index] in (",", "!", BREAK):
+                index += 1
+            word = tokens.word[index]
+            closes = index > last + 1 or len(parts) > 2
+            if closes and tokens.case[index] >= Case.OPENING and not word.stop and not word.function:
+                short_line = BREAK in tokens.text[index + 1 : index + 5] or len(parts) > 2
+                if (
+                    (word.latin and short_line and len(word.text) > 1)
+                    or word.score > 0.02
+                    or not (word.common or word.latin)
+                ):
+                    yield index, "signature"
+
+
+def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    for index, word in enumerate(tokens.word):
+        if not word.latin or not tokens.is_word(index) or word.stop:
+            continue
+        after = tokens.word[index + 1]
+        pair = after.latin and tokens.is_word(index + 1) and not after.stop and tokens.text[index + 1][0].isupper()
+        if not tokens.text[index][0].isupper():
+            if is_latin_surname(word) and (len(word.text) > 5 or is_latin_first_name(tokens.word[index - 1])):
+                yield index, "transliteration"
+        elif is_latin_surname(word) or is_latin_first_name(word):
+            if not after.is_in("organisations", "technologies"):
+                yield index, "transliteration"
+        elif pair and tokens.text[index].istitle() and tokens.text[index + 1].istitle():
+            rare = not after.in_news or after.surname_usage > 0.4
+            if after.is_in("organisations", "technologies") or word.is_in("organisations", "technologies"):
+                continue
+            if rare and (word.first_usage > 0.6 or word.is_in("people", "latin_ambiguous_first_names")):
+                yield index, "latin_name"
+
+
+def by_position(
+    tokens: Tokens, stretches: Iterable[tuple[int, int]], rule: str, *, anyone: bool
+) -> Iterator[tuple[int, str]]:
+    """In a place for a person, any word that is not a role or a filler. With `anyone`, ordinary words too."""
+    for start, end in stretches:
+        inside = [index for index in tokens.between(start, end) if tokens.is_word(index)]
+        # «Отдел закупок» is nobody, and a long text in a column of names is a remark.
+        fillers = any(tokens.word[index].stop and not tokens.word[index].function for index in inside)
+        short = len(inside) <= 4 or anyone
+        for index in inside:
+            word, capitalised = tokens.word[index], tokens.text[index][0].isupper()
+            if word.stop or (word.function and not capitalised) or len(word.text) == 1:
+                continue
+            abbreviation = tokens.text[index].isupper() and len(word.text) <= 4 and word.score < 0.5
+            if word.common or abbreviation or (word.place and not word.named):
+                after_filler = tokens.word[index - 1].stop and tokens.case[index] < Case.CAPITAL
+                before_filler = tokens.word[index + 1].stop and not word.named
+                if abbreviation and fillers:
+                    continue
+                if short and not after_filler and not before_filler and (capitalised or (anyone and not fillers)):
+                    yield index, rule
+            elif capitalised or (short and not fillers) or word.named:
+                yield index, rule
+
+
+def speaker_stretches(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Where a transcript names who speaks. An ordinary word before a colon is a speaker only if it comes back."""
+    turns = [match for match in _TURN.finditer(tokens.source) if len(match["speaker"].split()) <= 4]
+    times = Counter(match["speaker"] for match in turns)
+    for match in turns:
+        inside = [tokens.word[index] for index in tokens.between(*match.span("speaker"))]
+        timed = any(character.isdigit() for character in match[0])
+        capitalised = all(part[0].isupper() for part in match["speaker"].split())
+        if any(word.score > 0.1 for word in inside) or (capitalised and (timed or times[match["speaker"]] > 1)):
+            yield match.span("speaker")
+
+
+def by_forms(tokens: Tokens, forms: Collection[str], rule: str) -> Iterator[tuple[int, str]]:
+    """The other forms of names that are known: «Мороз» the person goes, and «ударил мороз» stays."""
+    has_capitals = tokens.has_capitals
+    for text in tokens.positions.keys() & forms:
+        for index in tokens.positions[text]:
+            word, case = tokens.word[index], tokens.case[index]
+            if word.stop or len(text) < 2 or (word.function and case is not Case.CAPITAL):
+                continue
+            if word.latin or len(text) < 3:
+                if tokens.text[index][0].isupper() or (len(text) > 3 and not word.in_news) or not has_capitals:
+                    yield index, rule
+            elif not word.common:
+                if not (word.place and tokens.place[index] > 0.9):
+                    yield index, rule
+            elif tokens.text[index][0].isupper() or (case is Case.SILENT and (not has_capitals or word.score > 0.5)):
+                yield index, rule

@@ -1,0 +1,63 @@
+"""Find listed words and phrases in any case form: a user's lists, and a document's own organisations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from pipeline.detect.view import View
+
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
+_ENDING = re.compile(
+    r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|[иыое]й|[ая]я|[ую]ю|[оыие]е|[оеыиая]м|[ыиая]х|ью|[аяыиуюеоьй])$"
+)
+_JOINT = re.compile(r"[^\w\0\ufffc]{0,4}|_")
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """A lower-case word without its case ending. Crude, but the same for both sides of a comparison."""
+    bare = _ENDING.sub("", word)
+    return bare[:-1] if len(bare) > 3 and bare.endswith("и") else bare
+
+
+def stems(phrase: str) -> tuple[str, ...]:
+    return tuple(map(stem, _PIECE.findall(View(phrase).text.lower())))
+
+
+class Phrases:
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases = {key: phrase for phrase in phrases if (key := stems(phrase))}
+        self._lengths: dict[str, set[int]] = {}
+        for key in self._phrases:
+            self._lengths.setdefault(key[0], set()).add(len(key))
+
+    def find(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Each longest match in a view's text, with the phrase as it was listed."""
+        if not self._phrases:
+            return
+        lower = text.lower()
+        found = list(map(stem, _PIECE.findall(lower)))
+        if self._lengths.keys().isdisjoint(found):
+            return
+        spans = [piece.span() for piece in _PIECE.finditer(lower)]
+        done = 0
+        for first, key in enumerate(found):
+            if first < done or key not in self._lengths:
+                continue
+            for length in sorted(self._lengths[key], reverse=True):
+                last = first + length - 1
+                phrase = self._phrases.get(tuple(found[first : last + 1])) if last < len(found) else None
+                if phrase and all(_JOINT.fullmatch(text, spans[at][1], spans[at + 1][0]) for at in range(first, last)):
+                    yield spans[first][0], spans[last][1], phrase
+                    done = last + 1
+                    break
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        return [(start, end) for start, end, _ in self.find(text)]
+
+
+@lru_cache(maxsize=16)
+def phrases_of(listed: tuple[str, ...]) -> Phrases:
+    return Phrases(listed)

@@ -1,0 +1,119 @@
+"""Terms: how a value found in one place is recognised in another, where nothing round it gives it away.
+
+An entity teaches terms, and a text shows terms. Only what cannot be mistaken has one: an identifier, a surname that is
+no ordinary word, a first name with its surname. So what the vault knows costs one indexed look-up for each odd word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pipeline.detect.lexicon import look_up
+from pipeline.detect.phrases import stem
+
+SHORTEST_NUMBER = 9
+"""Shorter numbers are too often someone else's sum or count to spread beyond their own document."""
+_NEVER_SPREAD = frozenset(["DOB", "ADDRESS", "ORG", "LOC", "IP", "URL", "EMAIL"])
+_DIGIT_RUN = re.compile(r"\d(?:\d|[ ()-]{1,2}\d){5,}")
+_GROUP = re.compile(r"\d+")
+_LONGEST_NUMBER, _MOST_GROUPS = 22, 7
+_CODE = re.compile(
+    r"(?<![\w.-])(?=[^\W_]{0,40}(?:[A-Za-zА-я][\d_]|\d[A-Za-zА-я]|[A-Za-z]\.[A-Za-z]))\w[\w.-]{4,60}[^\W_]"
+)
+_HEX = re.compile(r"[0-9a-f]{12}")
+_WORD = re.compile(r"[^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?")
+
+
+def identifier_terms(type: str, key: str, shortest: int = SHORTEST_NUMBER) -> tuple[str, ...]:
+    if type in _NEVER_SPREAD or len(key) < shortest - 3:
+        return ()
+    if key.isdigit():
+        return ("n" + (key[-10:] if type == "PHONE" else key),) if len(key) >= shortest else ()
+    return (_code_term(key),) if _CODE.fullmatch(key) else ()
+
+
+def person_terms(key: str) -> tuple[str, ...]:
+    surname, first, _ = key.split("|")
+    if len(surname) < 2:
+        return ()
+    if term := _surname_term(surname.title()):
+        return (term,) if first or look_up(surname).score > 0.55 else ()
+    return (f"p{stem(first)} {stem(surname)}",) if len(first) > 1 else ()
+
+
+def terms_in(text: str) -> set[str]:
+    """The terms that a view's text shows."""
+    return {term for _, _, term in sightings(text)}
+
+
+def sightings(text: str, shortest: int = SHORTEST_NUMBER) -> Iterator[tuple[int, int, str]]:
+    yield from number_sightings(text, shortest)
+    yield from ((*code.span(), _code_term(code[0])) for code in _CODE.finditer(text))
+    yield from _name_sightings(text)
+
+
+def is_name_term(term: str) -> bool:
+    return term[0] in "sp"
+
+
+def number_sightings(text: str, shortest: int = SHORTEST_NUMBER) -> Iterator[tuple[int, int, str]]:
+    for run in _DIGIT_RUN.finditer(text):
+        if len(run[0]) < shortest:
+            continue
+        groups = list(_GROUP.finditer(text, *run.span()))
+        for first, opening in enumerate(groups):
+            digits = ""
+            for group in groups[first : first + _MOST_GROUPS]:
+                digits += group[0]
+                if len(digits) > _LONGEST_NUMBER:
+                    break
+                if len(digits) >= shortest:
+                    yield opening.start(), group.end(), "n" + digits
+                if len(digits) == 11 and digits[0] in "78":
+                    yield opening.start(), group.end(), "n" + digits[1:]
+
+
+def _code_term(code: str) -> str:
+    """A UID is known by its head, which is often all that is quoted."""
+    bare = re.sub(r"[\W_]", "", code.lower())
+    return "c" + (bare[:12] if _HEX.match(bare) else bare)
+
+
+@lru_cache(maxsize=100_000)
+def _surname_term(written: str) -> str:
+    word = look_up(written.lower())
+    if word.latin:
+        unmistakable = written[0].isupper() and len(written) > 4 and not word.in_news and not word.stop
+    else:
+        unmistakable = len(written) > 3 and not (
+            word.common or word.place or word.org or word.stop or word.place_usage > 0.5
+        )
+    return "s" + stem(word.text) if unmistakable else ""
+
+
+def _name_sightings(text: str) -> Iterator[tuple[int, int, str]]:
+    distinct = set(_WORD.findall(text))
+    first_names = {word for word in distinct if _is_first_name(word)}
+    if not first_names and not any(map(_surname_term, distinct)):
+        return
+    previous = None
+    for match in _WORD.finditer(text):
+        if term := _surname_term(match[0]):
+            yield *match.span(), term
+        if (
+            previous
+            and (match[0] in first_names or previous[0] in first_names)
+            and text[previous.end() : match.start()] == " "
+        ):
+            for first, surname in ((previous[0], match[0]), (match[0], previous[0])):
+                if first in first_names and first.islower() == surname.islower():
+                    yield previous.start(), match.end(), f"p{stem(first.lower())} {stem(surname.lower())}"
+        previous = match
+
+
+@lru_cache(maxsize=100_000)
+def _is_first_name(written: str) -> bool:
+    word = look_up(written.lower())
+    return word.first and not word.function

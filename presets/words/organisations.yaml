@@ -1,0 +1,59 @@
+# Lower case, е for ё. Russian nouns are in the nominative and match in any case.
+
+# Stand before or after a name, written in capitals.
+legal_forms: >
+  ооо оао зао пао ао нао одо тоо осоо чуп нко ано гуп муп фгуп фгбу фгбоу фгаоу фгку фку фбуз гбу гбуз гауз гбоу гбпоу гау гку
+  мбу мбоу мбдоу маоу мадоу мау мку моу чоу чу ноу тсж тсн жск снт днт гск спк кфх чоп чоо нпо нпп нпф нпц мфо мфк мкк кпк
+  пко акб кб ук гк тд тк ск пкф пк ппк рноо мооо
+# Of those, the ones that are also codes, laws or units, and so need a name in quotes.
+legal_forms_before_quotes: кб ук гк тд тк ск пк чу гау мау нпо нпф нко мфо мфк мкк спк кпк ппк ао
+# The last word of a legal form written out.
+legal_form_words: >
+  ответственность общество товарищество кооператив партнерство учреждение предприятие организация фонд ассоциация
+foreign_legal_forms: >
+  LLC LLP Ltd LTD Limited Inc Corp Corporation PLC plc GmbH AG KG SA S.A SAS SARL S.r.l SRL S.p.A SpA B.V BV N.V Oy AB ApS
+  A.Ş A.S Şti Co Pte Pty FZE FZCO DMCC JSC PJSC OJSC CJSC OOO s.r.o UAB SIA OÜ
+# Say that the name after them is an organisation's.
+nouns: >
+  компания фирма банк холдинг корпорация концерн завод фабрика комбинат агентство студия клиника сеть магазин ресторан кафе
+  салон издательство стартап работодатель контрагент поставщик подрядчик вендор интегратор застройщик перевозчик бюро
+  авиакомпания отель гостиница автосалон аптека типография company bank
+
+# An organisation with one of these in its name is a state body, and stays.
+state: >
+  администрация ведомство генпрокуратура госдума госуслуга департамент дума инспекция казначейство комиссариат комиссия комитет
+  конгресс кремль министерство мэрия парламент полиция посольство правительство префектура прокуратура сенат следственный
+  совет суд таможня управа федеральный федерация государственный муниципальный налоговый пенсионный центробанк россия
+  военкомат верховный евросоюз гибдд гаи гувд гу ес загс ифнс мвд мид мифнс мфц мчс нато оон овд омвд пфр рф ск скр сфр
+  увд умвд уфмс уфнс уфссп фас фмс фнс фомс фсб фсин фсс фссп фстэк фтс цб цик егрюл егрип егрн росреестр росстат
+  роскомнадзор роспотребнадзор ростехнадзор роструд росздравнадзор рособрнадзор росгвардия росфинмониторинг росстандарт
+  минфин минтруд минздрав минюст минобороны минобрнауки минцифры минпромторг минстрой минэкономразвития минпросвещения
+  минсельхоз минтранс минэнерго минкультуры госкомстат
+
+# Products and technologies stay, though many are also the names of their makers.
+technologies: >
+  1c 1с access acrobat adobe ads agile airflow airtable amocrm android angular ansible apache api asana autocad aws azure bash
+  bi bitbucket bitrix bpmn canva chatgpt chrome ci cisco claude clickhouse cloud confluence crm css dbt debian direct discord
+  django docker docs drive dropbox elasticsearch erp excel facebook fastapi figma firebase firefox flask flutter git github
+  gitlab gmail go golang grafana graphql hadoop helm hibernate html hubspot illustrator indesign instagram ios ipad iphone java
+  javascript jenkins jira js kafka kanban keycloak kibana kotlin kpi kubernetes laravel linkedin linux macbook macos matlab
+  maven meet miro mongodb ms mysql nginx node notion numpy office okr onedrive oracle outlook pandas photoshop php postgres
+  postgresql postman power powerpoint prometheus python pytorch qa rabbitmq react redis redmine rest revit ruby rust salesforce
+  sap scala scrum selenium sentry server sharepoint sheets sketch skype slack spark spring sql swagger swift tableau teams
+  telegram tensorflow terraform tiktok tilda trello twitter typescript ubuntu unity viber visa mastercard vk vmware vpn vue
+  whatsapp windows word wordpress workspace youtrack youtube zabbix zoom analytics
+  битрикс вайбер ватсап вконтакте гарант джира диадок директ зум зуп инстаграм интернет консультантплюс контур линукс метрика
+  сбис скайп слак телеграм телеграмм телемост фейсбук эдо эксель ютуб
+
+# In a resume.
+experience_headings: [опыт работы, опыт, места работы, трудовая деятельность, профессиональный опыт, карьера, experience,
+  work experience, professional experience, employment, employment history, work history]
+other_headings: [образование, навыки, ключевые навыки, профессиональные навыки, о себе, обо мне, языки, знание языков, курсы,
+  повышение квалификации, сертификаты, дополнительная информация, контакты, инструменты, хобби, рекомендации, education,
+  skills, languages, certificates, about, contacts]
+# Besides the roles in people.yaml, these mark a job title, a duration or a note, not an employer.
+not_employers: >
+  год месяц настоящий время обязанность достижение стек задача результат удаленно удаленный фриланс декрет отпуск занятость
+  должность проект present now remote freelance senior junior middle intern architect consultant scientist partner
+  recruitment backend frontend fullstack devops hrbp hrd hrg qa ux ui pm smm seo product project бизнес-партнер бизнес-аналитик
+  арт-директор продакт верстальщик копирайтер иллюстратор продюсер

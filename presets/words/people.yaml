@@ -1,0 +1,180 @@
+# Words round and inside people's names. Lower case, е for ё. Russian nouns are in the nominative and match in any case.
+
+# Stand before a name.
+titles: >
+  господин госпожа г-н г-жа г-на г-ну г-ном г-же г-жи г-жу г-жой гражданин гражданка гр товарищ тов ип мистер миссис мисс
+  сэр леди мадам месье синьор пан пани фрау герр доктор профессор уважаемый дорогой тетя дядя фио фамилия зовут звать
+  mr mrs ms miss dr prof dear hi hello herr frau mme mlle monsieur madame sr sra sayın sayin attn
+# Stand after a name, in the languages that put them there.
+honorifics_after: bey hanım hanim esq jr
+
+# Join the parts of a name.
+particles: >
+  де ди да дель делла дю ле ла фон ван дер ден тер аль эль ас ад аз ан ар аш ибн бин бен абу абд дос душ ду мак сен
+  de di da del della du le la von van der den ter al el ibn bin ben abu dos mac
+# Follow the father's name and make a patronymic of it.
+patronymic_particles: оглы оглу кызы гызы кизи улы уулу угли заде
+
+# What a person does or is to another. A name often follows; the word itself is never one.
+roles: >
+  абонент автор агент адвокат администратор академик актер актриса акционер аналитик арендатор арендодатель архитектор
+  аспирант ассистент аудитор бабушка бригадир брат бухгалтер ведущий вкладчик владелец внук внучка водитель воспитатель врач
+  выгодоприобретатель гендиректор генерал главбух глава главврач гость грузчик губернатор дедушка депутат дизайнер директор
+  диспетчер доверитель докладчик должник доцент дочь жена жилец журналист заведующий заемщик заказчик заместитель зам
+  заявитель инженер инспектор инструктор интервьюер исполнитель истец кандидат капитан кассир кладовщик клиент коллега
+  комиссионер консультант координатор кредитор курьер куратор лаборант лейтенант лидер лицензиар лицензиат логист майор мама
+  маркетолог мастер мать машинист медсестра менеджер методист механик министр модератор монтажник муж мэр наниматель
+  наставник начальник нотариус оператор организатор отец ответственный ответчик отправитель охранник папа партнер пассажир
+  пациент пациентка перевозчик переводчик плательщик повар поверенный подписант подрядчик покупатель полковник получатель
+  пользователь помощник поручитель поставщик потерпевший председатель представитель президент премьер преподаватель
+  принципал программист продавец прокурор прораб работник работодатель разработчик ребенок редактор режиссер рекрутер
+  респондент родитель руководитель сварщик свидетель секретарь сестра следователь слесарь собеседник собственник соискатель
+  сотрудник сотрудница специалист спикер стажер сторона страхователь студент студентка субподрядчик судья супруг супруга сын
+  терапевт тестировщик техник технолог тимлид товаровед тренер управляющий участник ученик ученица учитель учредитель фельдшер
+  хирург цедент цессионарий член экономист экспедитор эксперт электрик юрисконсульт юрист
+  admin administrator agent analyst assistant author candidate ceo cfo client cto customer designer developer director
+  engineer guest head host hr interviewer lead manager moderator officer operator owner participant recruiter speaker
+  specialist support team user
+
+# Fill a field for a person, or stand before a colon, without being anyone.
+not_people: >
+  итого всего нет да не никто все вакансия вакант аноним неизвестный неизвестно назначить указать отсутствовать подпись дата
+  фио ф.и.о имя фамилия отчество отдел служба департамент управление бухгалтерия склад группа команда комиссия совет дирекция
+  филиал кадр система бот робот рассылка уведомление компания организация общество лицо физический юридический главный старший
+  младший генеральный коммерческий финансовый технический исполнительный вопрос ответ тема решение решить итог задача повестка
+  примечание внимание важно срок статус место время цель результат вывод комментарий пример шаг голос мужчина женщина
+  слушать выступить постановить присутствовать телефон адрес почта сумма другой прочий и или по для от в на с
+  all everyone none null unknown anonymous system bot service true false total name note noreply no reply info error warn
+  warning debug undisclosed recipients microsoft office word excel openpyxl python docx libreoffice sales the of and
+  madam sir sirs colleagues there world department
+
+# Capitalised by custom, and known to the dictionary as names, but no one's personal data.
+never_names: >
+  бог бога богу богом боге боже господь господи господа аллах новый рождество пасха интернет земля луна солнце
+  январь февраль апрель июнь июль сентябрь октябрь ноябрь декабрь инн кпп огрн снилс ндс ндфл бик фио
+
+# Said of a person just named, or just before the name, in speech and in minutes.
+verbs: >
+  звонить позвонить перезвонить сказать говорить заявить сообщить отметить подчеркнуть добавить рассказать ответить спросить
+  просить попросить написать подписать утвердить согласовать принять сдать составить проверить выполнить подготовить
+  выступить доложить предложить поручить назначить уволить
+
+# Close a letter: the sender's name comes next.
+sign_offs: [с уважением, с наилучшими пожеланиями, искренне ваш, всего доброго, best regards, kind regards, regards, sincerely,
+  yours sincerely, yours faithfully, best wishes, best, thanks, thank you, cheers, mit freundlichen grüßen, cordialement,
+  saludos, saygılarımla, my name is, меня зовут]
+
+# A full first name and its short forms.
+short_names:
+  александр: саша саня шура сашка санек сашенька
+  александра: саша саня шура сашка сашенька
+  алексей: леша алеша леха лешка
+  алена: аленка
+  анастасия: настя настена ася настенька настюша
+  анатолий: толя толик толян
+  андрей: андрюша андрюха
+  анна: аня анюта нюра анечка анька нюша
+  антон: антоша тоха
+  антонина: тоня
+  аркадий: аркаша
+  артем: артемка
+  борис: боря
+  вадим: вадик
+  валентин: валя валик
+  валентина: валя валюша
+  валерий: валера
+  валерия: лера
+  варвара: варя
+  василий: вася васька
+  вероника: ника
+  виктор: витя витек витька
+  виктория: вика
+  виталий: виталик виталя
+  владимир: вова володя вовка вован
+  владислав: влад владик
+  всеволод: сева
+  вячеслав: слава славик
+  галина: галя галочка
+  геннадий: гена
+  георгий: гоша жора
+  григорий: гриша
+  даниил: даня данила
+  дарья: даша дашка дашенька
+  денис: дэн дениска
+  дмитрий: дима митя димка димон
+  евгений: женя женька жека
+  евгения: женя женька женечка
+  екатерина: катя катюша катерина катька катенька
+  елена: лена леночка ленка
+  елизавета: лиза
+  зинаида: зина
+  иван: ваня ванька ванечка
+  игорь: игорек
+  илья: илюша илюха
+  ирина: ира ирочка ириша иришка
+  кирилл: кирюша кирюха
+  константин: костя костик
+  ксения: ксюша ксюха
+  лариса: лара
+  леонид: леня
+  лидия: лида
+  любовь: люба любаша
+  людмила: люда люся мила
+  максим: макс
+  маргарита: рита марго
+  марина: маринка мариша
+  мария: маша маруся маня машенька машка
+  михаил: миша мишаня миха
+  надежда: надя надюша
+  наталья: наташа ната наташка
+  николай: коля колян колька
+  олег: олежка
+  ольга: оля оленька олечка
+  павел: паша пашка павлик
+  петр: петя петька
+  раиса: рая
+  роман: рома ромка
+  светлана: света светка светочка
+  семен: сеня сема
+  сергей: сережа серега
+  софья: соня софа
+  станислав: стас стасик
+  степан: степа
+  тамара: тома
+  татьяна: таня танюша танечка танька
+  тимофей: тима
+  федор: федя
+  эдуард: эдик
+  юлия: юля юлька юлечка
+  юрий: юра юрка
+  яков: яша
+  ярослав: ярик
+
+# First names in Latin letters that are not a spelling of a Russian one.
+latin_first_names: >
+  aaron abdullah abigail ahmed ahmet aidan aisha alan albert alberto alejandro alessandro alex alexander alexandra alfred ali
+  alice alicia alison amanda amelia amit amy ana anders andre andrea andreas andrew andy angela ann anne annie anthony antoine
+  antonio arjun arthur ashley ayse ayşe barbara barry beatrice ben benjamin bernard beth betty beverly bob bobby brad bradley
+  brandon brenda brian bruce bryan burak camille carl carla carlos carmen carol caroline carolyn catherine charles charlie
+  charlotte chen cheryl chloe chris christian christina christine christopher cindy claire clara claudia colin connor craig
+  cynthia dan daniel daniela danielle danny darren dave david debbie deborah debra denise dennis derek diana diane diego dieter
+  dominic donald donna doris dorothy douglas duncan dylan eddie edward eleanor elif elizabeth ella ellen emily emma emre eric
+  erica erik erin ethan eugene eva evan evelyn fatima fatma felix fernando fiona frances francesca francesco francis francisco
+  francois fred frederick gabriel gareth gary gavin geoffrey george gerald gillian giovanni giulia giuseppe glenn gloria gordon
+  graham greg gregory hakan hannah hans harold harriet harry hasan hassan heather helen helmut henri henry hiroshi howard hugh
+  hugo huseyin ian ibrahim ingrid irene isaac isabel isabella isabelle jack jackie jacob jacqueline jacques jake james jamie
+  jane janet janice jason javier jean jeff jeffrey jennifer jenny jeremy jerry jesse jessica jill jim jimmy joan joanna joanne
+  joe joel johan johann johannes john johnny jon jonas jonathan jorge jose josé joseph josh joshua joyce juan judith judy
+  julia julian julie jurgen jürgen justin karen karl kate katherine kathleen kathryn kathy katie keith kelly kemal ken kenneth
+  kevin kimberly klaus kurt kyle larry lars laura lauren lawrence leo leonard lewis liam linda lisa liz logan louis louise
+  luca lucas lucia lucy luis luke maggie malcolm manuel marc marco marcus margaret maria marie marilyn mario markus martha
+  martin mary matt matteo matthew matthias megan mehmet melanie melissa mia michael michel michelle miguel mike mohamed
+  mohammed molly monica muhammad murat mustafa nancy naomi natalie nathan neil nicholas nick nicolas nicole nigel noah norman
+  oliver olivia olivier omar oscar owen pablo pamela paolo patricia patrick paul paula pedro peter phil philip philippe pierre
+  piotr priya rachel rahul raj ralph raymond rebecca ricardo richard rick rob robert roberto roger ronald roy russell ruth
+  ryan sabine sally sam samantha samuel sandra sara sarah scott sean sebastian selin sharon shirley simon sophia sophie stefan
+  stephanie stephen steve steven stuart susan susanne sven sylvia teresa terry theodore theresa thomas tim timothy tina tobias
+  todd tom tomasz tony tracy trevor tyler ursula valerie vanessa victor victoria vincent walter wayne wei wendy william
+  wolfgang yuki yusuf zachary zeynep zoe
+# The same, but also ordinary English words: a name only before another capitalised word.
+latin_ambiguous_first_names: april bill dawn dean frank grace grant guy holly hope jan joy june lee mark max may ray robin rose will
