@@ -117,6 +117,10 @@ def _word_limits(text: str, boxes: Any) -> tuple[list[int], list[int]]:
     across = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
     down = np.maximum(bottom[1:] - top[:-1], bottom[:-1] - top[1:])
     near = np.maximum(across, down) < 0.7 * np.maximum(extent[1:], extent[:-1]) + 0.01
+    # A footnote's number must not lengthen the name or the phone before it.
+    height, digit = top - bottom, (codes >= ord("0")) & (codes <= ord("9"))
+    smaller = (digit[1:] & (height[1:] < 0.72 * height[:-1])) | (digit[:-1] & (height[:-1] < 0.72 * height[1:]))
+    near &= ~(smaller & (left[1:] > left[:-1] + 0.2 * extent[:-1]))
     joined = solid[1:] & solid[:-1] & near & (codes[:-1] != _LINE_END_HYPHEN)
     starts = np.flatnonzero(solid & ~np.append(False, joined))
     ends = np.flatnonzero(solid & ~np.append(joined, False)) + 1

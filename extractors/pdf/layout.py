@@ -16,8 +16,8 @@ from extractors.pdf.grids import find_grids
 from extractors.pdf.joins import join_lines
 from extractors.pdf.lines import MARKER, drawn_lines, group_rows, merge_lines, split_lines
 from extractors.pdf.model import Grid, Inset, Line, Passage, Piece, Sheet
-from extractors.pdf.paragraphs import carries_over
-from extractors.pdf.tables import extend, table_blocks
+from extractors.pdf.paragraphs import carries_over, right_margin
+from extractors.pdf.tables import attach_headers, extend, table_blocks
 
 _MARGIN = 0.1
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:(?:стр|страница|лист|page)\.? ?)?\d{1,3}(?: ?(?:из|of|/) ?\d+)?[-–— ]*", re.I)
@@ -57,12 +57,11 @@ def _read_sheet(sheet: Sheet) -> tuple[list[Piece], list[Piece], list[Piece]]:
     above = _count_marginal(rows, from_top=True, height=sheet.height)
     below = len(rows) - _count_marginal(rows[above:][::-1], from_top=False, height=sheet.height)
     inner = [line for row in rows[above:below] for line in row]
-    left = min((line.x0 for line in inner), default=0)
-    right = max(min(sheet.width - left, 0.88 * sheet.width), *(line.x1 for line in inner), 0)
+    right = right_margin(inner, sheet.width)
     header: list[Piece] = [Passage([merge_lines(row)], right) for row in rows[:above]]
     footer: list[Piece] = [Passage([merge_lines(row)], right) for row in rows[below:]]
     footer += [Passage([line], right) for line in drawn_lines([word for word in words if word.angle])]
-    body = arrange(inner, right)
+    body = attach_headers(arrange(inner, right))
     # A logo in the margin must not keep a table from going on.
     insets = []
     for inset in sheet.insets:

@@ -78,7 +78,7 @@ def make_line(words: list[Word]) -> Line:
     for before, word in pairwise(words):
         touches = abs(word.x0 - before.x1) < 0.08 * word.size and abs(word.size - before.size) < 0.15 * word.size
         parts.append(word.text if touches and not before.spaced else " " + word.text)
-    main = max(words, key=lambda word: len(word.text))
+    main = sorted(words, key=attrgetter("size"))[len(words) // 2]
     bold = all(word.bold for word in words)
     return Line(words, "".join(parts), first.x0, max(word.x1 for word in words), main.baseline, main.size, bold)
 

@@ -84,9 +84,9 @@ def _continues(passage: Passage, below: Line, wraps: bool, prose: bool) -> bool:
             return True
         long = len(above.text) >= 35 or (full and (prose or len(above.text) >= 12)) or above.text[-1] == ","
         return (full and long) or (long and not ended and above.bold == below.bold)
-    if above.bold != below.bold:
+    if above.bold != below.bold and not (full and above.words[-1].bold == below.words[0].bold):
         return False
-    if above.bold and not ended and (above.text + below.text).isupper():
+    if above.bold and below.bold and not ended and (above.text + below.text).isupper():
         return True
     if _breaks_off(above, below, passage.right):
         return True
@@ -106,4 +106,14 @@ def _breaks_off(above: Line, below: Line, right: float) -> bool:
         return False
     last = above.words[-1].text
     dangles = last.endswith(",") or (last.isalpha() and last.islower() and is_full(above, below, right))
-    return dangles or below.text.endswith(".") or below.words[0].text.endswith(",")
+    is_sentence = sum(word.text.islower() for word in above.words) >= 2
+    return dangles or (is_sentence and (below.text.endswith(".") or below.words[0].text.endswith(",")))
+
+
+def right_margin(lines: list[Line], page_width: float) -> float:
+    """Where most long lines end. A page of short lines is taken to have equal margins."""
+    ends = sorted(line.x1 for line in lines if not line.grid and line.x1 - line.x0 > _WIDE * line.size)
+    if len(ends) >= 5:
+        return ends[len(ends) * 3 // 4]
+    left = min((line.x0 for line in lines), default=0)
+    return max([min(page_width - left, 0.88 * page_width), *ends])

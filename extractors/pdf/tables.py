@@ -8,7 +8,7 @@ from extractors.causes import Cause
 from extractors.document import Block, Table, Unread
 from extractors.pdf.confidence import is_poor
 from extractors.pdf.joins import join_lines
-from extractors.pdf.model import Cell, Grid
+from extractors.pdf.model import Cell, Grid, Piece
 
 _TALLEST_HEADER = 5
 _VALUE = re.compile(r"\d{5}|\d[.,]\d\d|\d[ -]\d\d|@")
@@ -34,6 +34,23 @@ def extend(grid: Grid, following: Grid) -> bool:
             cell.lines += rest.lines
     grid.rows += rows
     return True
+
+
+def attach_headers(pieces: list[Piece]) -> list[Piece]:
+    """Statements often have rules round the header alone."""
+    joined: list[Piece] = []
+    for piece in pieces:
+        above = joined[-1] if joined else None
+        if isinstance(above, Grid) and isinstance(piece, Grid) and _is_header_of(above, piece):
+            piece.rows[:0] = above.rows
+            joined.pop()
+        joined.append(piece)
+    return joined
+
+
+def _is_header_of(above: Grid, below: Grid) -> bool:
+    alike = len(above.rows) == 1 and len(above.rows[0]) == len(below.rows[0])
+    return alike and above.ruled and not below.ruled and 0 < below.box.top - above.box.bottom < 30
 
 
 def table_blocks(grid: Grid, place: str) -> list[Block]:

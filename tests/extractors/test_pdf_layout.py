@@ -69,6 +69,11 @@ def test_letter_spaced_words_are_whole(spacing):
     assert read(Pdf().text("ТУЧКОВА АГЛАЯ", charSpace=spacing)) == ["ТУЧКОВА АГЛАЯ"]
 
 
+def test_footnote_number_does_not_lengthen_a_phone():
+    pdf = Pdf().text("555-01-02")
+    assert read(pdf.text("1", 60 + pdf.canvas.stringWidth("555-01-02"), 96, size=7)) == ["555-01-02 1"]
+
+
 def test_words_typed_with_spaces_are_whole():
     assert read(Pdf().text("Я с т р е б ц о в   М и р о н")) == ["Ястребцов Мирон"]
 

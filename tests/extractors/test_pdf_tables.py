@@ -64,6 +64,11 @@ def test_wrapped_cells_of_a_table_without_rules_stay_together():
     assert tables(read_pdf(table_pdf(rows, [30, 90, 70], ruled=False))) == [rows]
 
 
+def test_ruled_header_belongs_to_the_unruled_rows_under_it():
+    rows = [["№", "ФИО", "Сумма"], ["1", "Тучкова Аглая", "10,00"], ["2", "Шелепов Ян", "20,00"]]
+    assert tables(read_pdf(ruled(Pdf(), rows[:1], 150).rows(rows[1:], [60, 100, 250], y=180).save())) == [rows]
+
+
 def test_text_round_a_table_keeps_its_order():
     pdf = ruled(Pdf().text("После", y=300).text("До"), [["№", "ФИО", "Сумма"], ["1", "Тучкова", "10,00"]], 150)
     assert [getattr(block, "text", "table") for block in read_pdf(pdf.save()).blocks] == ["До", "table", "После"]
