@@ -14,73 +14,87 @@ IDENTIFIERS = frozenset(
 
 _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я]{2})(?=[A-ZА-Я][a-zа-я]{2})")
 _WORD = re.compile(r"[a-zа-я]+")
+_LISTING = re.compile(r"[,;/(]| и | или ", re.IGNORECASE)
 _NAME_PARTS = frozenset(["SURNAME", "FIRST_NAME", "PATRONYMIC", "PERSON"])
+_NUMBER_WORDS = frozenset(["номер", "серия", "number", "no", "num"])
 _LONGEST = 200
 _MOST_WORDS = 14
 
 
 def kind_of(name: str, parents: Sequence[str] = ()) -> str | None:
     """An identifier type, PERSON, ROLE, SURNAME, FIRST_NAME, PATRONYMIC, ORG, PARTY, ITEM, PLAIN or None."""
-    if len(name) > _LONGEST:
-        return None
-    return _kind(name, tuple(parents[-2:]))
+    return _kind(name, tuple(parents[-2:])) if len(name) <= _LONGEST else None
+
+
+@lru_cache(maxsize=2_000)
+def is_bare_name(name: str) -> bool:
+    """Whether a header says only «Наименование» or "name", so that its neighbours must tell of what."""
+    header = _words_of(name)
+    return words("headers", "neutral").issuperset(header) and not {"name", "наименование", "название"}.isdisjoint(
+        header
+    )
 
 
 @lru_cache(maxsize=20_000)
 def _kind(name: str, parents: tuple[str, ...]) -> str | None:
+    upper, joint, lower = name.rpartition(" / ")
+    if joint:
+        return _joined_kind(upper, lower)
     header = _words_of(name)
     if len(header) > _MOST_WORDS:
         return None
-    if parents and words("headers", "neutral").issuperset(header):
-        inherited = kind_of(parents[-1], parents[:-1])
-        if inherited in IDENTIFIERS or {"номер", "number", "no", "num", "title"}.isdisjoint(header):
-            return "PERSON" if inherited == "TG" and "name" in header else inherited
-    kind = _whole_headers().get(" ".join(header)) or _by_phrases(header)
-    if kind in ("ROLE", "FIRST_NAME") and parents and kind_of(parents[-1]) in ("PLAIN", "ITEM"):
-        return None  # The «from» and «to» of a period.
-    return kind
+    inherited = kind_of(parents[-1], parents[:-1]) if parents else None
+    is_neutral = words("headers", "neutral").issuperset(header)
+    if inherited and is_neutral and (inherited in IDENTIFIERS or {*_NUMBER_WORDS, "title"}.isdisjoint(header)):
+        return "PERSON" if inherited == "TG" and "name" in header else inherited
+    kind = _whole_headers().get(" ".join(header)) or _by_phrases(header, bool(_LISTING.search(name)))
+    # The "from" and "to" of a period are not people.
+    return None if kind in ("ROLE", "FIRST_NAME") and inherited in ("PLAIN", "ITEM") else kind
+
+
+def _joined_kind(upper: str, lower: str) -> str | None:
+    """A header of two rows, or one that lists two things: «Паспорт / Серия», «ИНН / КПП»."""
+    first, second = kind_of(upper), kind_of(lower, [upper])
+    if first in IDENTIFIERS and second in IDENTIFIERS:
+        return first
+    if {first, second} == {"PERSON", "ORG"}:
+        return "PARTY"
+    return second or (first if first in ("PLAIN", "PHONE") else None)
 
 
 def _words_of(name: str) -> list[str]:
     return _WORD.findall(_HUMP.sub(" ", View(name).text).lower())
 
 
-def _by_phrases(header: list[str]) -> str | None:
-    hits = [(start, meaning) for start, _, meaning in _phrases().scan(header)]
-    values = [meaning for _, meaning in hits if meaning in IDENTIFIERS or meaning in _NAME_PARTS or meaning == "PLAIN"]
-    holders = [meaning.removeprefix("holder ") for _, meaning in hits if meaning.startswith("holder ")]
+def _by_phrases(header: list[str], is_list: bool) -> str | None:
+    meanings = [meaning for _, _, meaning in _phrases().scan(header)]
+    values = [meaning for meaning in meanings if meaning.isupper()]
+    holders = [meaning.removeprefix("holder ") for meaning in meanings if meaning.startswith("holder ")]
+    if header[:1] == ["кто"] and len(header) <= 3:
+        return "PERSON"
     if values:
-        return _value_kind(header, values)
-    if not holders or any(meaning == "free" for _, meaning in hits) or {"номер", "number"} & set(header):
+        return _value_kind(header, values, is_list)
+    if not holders or "free" in meanings or not _NUMBER_WORDS.isdisjoint(header):
         return None
     if holders[0] in ("PARTY", "PERSON") and header[0] == "имя":
         return "PERSON"
-    if {"PERSON", "ORG"} <= set(holders) and "или" in header:
+    if {"PERSON", "ORG"} <= set(holders) and is_list:
         return "PARTY"
     return holders[-1] if header[0].isascii() else holders[0]
 
 
-def _value_kind(header: list[str], values: list[str]) -> str | None:
+def _value_kind(header: list[str], values: list[str], is_list: bool) -> str | None:
     personal = [value for value in values if value != "PLAIN"]
-    if not personal:
-        return "PLAIN"
-    if header[0].isascii():  # English puts the head last: «email address», «passport issue date».
-        if values[-1] == "PLAIN" and personal[0] != "DOB":
-            return "PLAIN"
-    elif values[0] == "PLAIN":
-        # «Должность, ФИО» lists two things, «Дата выдачи паспорта» names one.
-        return (
-            personal[0]
-            if personal[0] in ("PERSON", "SURNAME", "ADDRESS", "DOB") and header[0] != "код"
-            else (personal[0] if header[-1] in ("телефон", "инн", "снилс", "паспорт", "email") else "PLAIN")
-        )
-    elif "выдачи" in header and "дата" in header and not {"серия", "номер"} & set(header):
+    # Russian puts the head word first («Дата выдачи паспорта»), English last ("passport issue date").
+    head = values[-1] if header[0].isascii() else values[0]
+    is_issue_date = {"дата", "выдачи"} <= set(header) and _NUMBER_WORDS.isdisjoint(header)
+    if not personal or is_issue_date or (head == "PLAIN" and not is_list and personal[0] != "DOB"):
         return "PLAIN"
     if personal[0] in _NAME_PARTS:
         if "наименование" in header:
             return "PARTY"
         return "PERSON" if len(_NAME_PARTS.intersection(personal)) > 1 else personal[0]
-    if personal[0] == "ADDRESS" and {"сайта", "web", "url", "сервера", "страницы", "ячейки", "хранения"} & set(header):
+    if personal[0] == "ADDRESS" and not words("headers", "not_postal").isdisjoint(header):
         return None
     return personal[0]
 

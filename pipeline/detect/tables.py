@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from extractors.document import Table
-from pipeline.detect.headers import IDENTIFIERS, kind_of
+from pipeline.detect.headers import IDENTIFIERS, is_bare_name, kind_of
 from pipeline.detect.identifiers import find_identifiers
 from pipeline.detect.view import View
 
@@ -15,224 +16,242 @@ NameTest = Callable[[str], bool]
 
 LABEL = "LABEL"
 _SAMPLE = 40
+_MAJORITY = 0.6
 _SMALL_TABLE = 300
 _WIDEST_FORM = 8
-_VALUE_SIGN = re.compile(
-    r"[0-9]{3}|@|://|[«\"]\w|\b(?:ООО|ОАО|ЗАО|ПАО|АО|ИП)\b|[А-Я]\. ?[А-Я]\.(?<!И\.О\.)(?<!И\. О\.)(?<!Ф\.И\.)(?<!Ф\. И\.)"
-)
-_TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 _PEOPLE = frozenset(["PERSON", "ROLE", "SURNAME", "FIRST_NAME", "PATRONYMIC", "PARTY"])
+_HOLDERS = frozenset(["PERSON", "PARTY", "ORG", "ITEM"])
+_VALUE_SIGN = re.compile(
+    r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП |[а-я] (?!Ф\. ?И|И\. ?О)[А-Я]\. ?[А-Я]\."
+)
+_DIGIT = re.compile("[0-9@]")
+_DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
+_TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 
 
 def cell_kinds(table: Table, looks_like_name: NameTest) -> list[Kinds]:
     """The kind of each cell, as `kind_of` names them. Headers and labels are LABEL. Like rows share one object."""
     rows = table.rows
-    if not rows:
-        return []
-    if _runs_across(rows, looks_like_name):
+    if not rows or not rows[0]:
+        return [() for _ in rows]
+    if _is_form(rows, looks_like_name):
         return _form_kinds(rows, looks_like_name)
     headers = _header_rows(rows, looks_like_name)
-    kinds = _form_kinds(rows[: headers[0] if headers else 0], looks_like_name)
     if not headers:
         return _body_kinds((), rows, looks_like_name)
+    kinds = _form_kinds(rows[: headers[0]], looks_like_name)
     columns: Kinds = ()
-    for index, following in zip(headers, [*headers[1:], len(rows)], strict=True):
-        above = rows[index - 1] if index - 1 in headers[-50:] or index - 1 in headers[:50] else None
-        columns = _column_kinds(rows[index], above, columns)
+    previous = -2
+    for index, following in pairwise([*headers, len(rows)]):
+        columns = _column_kinds(rows[index], rows[previous] if previous == index - 1 else None, columns)
         kinds.append([LABEL if _label_kind(cell, looks_like_name) else None for cell in rows[index]])
         kinds += _body_kinds(columns, rows[index + 1 : following], looks_like_name)
+        previous = index
     return kinds
 
 
 def _label_kind(cell: str, looks_like_name: NameTest) -> str | None:
     """What a cell announces, if it is a label and not a value that happens to hold a header's word."""
-    if len(cell) < 1 or cell[0].isdigit() and not cell[1:3].strip("0123456789") or _VALUE_SIGN.search(cell):
+    if not cell or _VALUE_SIGN.search(cell) or not (kind := kind_of(cell)):
         return None
-    kind = kind_of(cell)
-    return None if kind and " " in cell and looks_like_name(cell) else kind
+    if kind in _HOLDERS and len(cell.split()) > 3 and not re.search(r"(?i)ф\W*и\W*о|фамили|наименовани|name|:$", cell):
+        return None
+    return None if " " in cell and looks_like_name(cell) else kind
 
 
-def _is_header(row: Row, looks_like_name: NameTest, is_first: bool) -> bool:
+def _is_first_header(row: Row, looks_like_name: NameTest) -> bool:
     filled = [cell for cell in row if cell]
-    values = sum(cell[0].isdigit() or cell[0] == "+" or "@" in cell for cell in filled)
-    if values > (len(filled) * 0.7 if is_first else 0):
-        return False
     kinds = [kind for cell in filled if (kind := _label_kind(cell, looks_like_name))]
-    if is_first:
-        return (
-            bool(kinds)
-            and (len(kinds) > 1 or not any(map(looks_like_name, filled)))
-            and (len(filled) > 1 or len(row) <= 2)
-        )
-    return len(kinds) >= 2 and len(kinds) * 2 >= len(filled) and not any(map(looks_like_name, filled))
+    if len(filled) == 1 and len(row) > 2:
+        return False  # A title.
+    if any(looks_like_name(cell) and not kind_of(cell) for cell in filled):
+        return len(kinds) * 2 > len(filled)
+    has_values = any(_VALUE_SIGN.search(cell) for cell in filled)
+    return len(kinds) > 1 or (len(kinds) == 1 and (not has_values or "фио" in "".join(filled).lower()))
+
+
+def _is_lower_header(row: Row, looks_like_name: NameTest) -> bool:
+    if _DIGIT.search("".join(row)):
+        return False
+    filled = [cell for cell in row if cell]
+    if sum(kind_of(cell) is not None for cell in filled) < max(2, len(filled) / 2):
+        return False
+    return not any(_VALUE_SIGN.search(cell) or (looks_like_name(cell) and not kind_of(cell)) for cell in filled)
 
 
 def _header_rows(rows: Sequence[Row], looks_like_name: NameTest) -> list[int]:
     headers: list[int] = []
-    has_digit = re.compile("[0-9@]").search
     for index, row in enumerate(rows):
-        is_first = not headers and index < 2
-        # Far down a long table, only a repeated header or a row of bare words is worth a look.
-        if headers and row == rows[headers[0]]:
+        if not headers:
+            is_header = (_is_first_header if index < 2 else _is_lower_header)(row, looks_like_name)
+        elif headers == [index - 1] and _is_second_row(rows[index - 1], row):
+            is_header = True
+        else:
+            is_header = row == rows[headers[0]] or (_is_lower_header(row, looks_like_name) and _names_columns(row))
+        if is_header:
             headers.append(index)
-        elif (is_first or not has_digit("".join(row))) and _is_header(row, looks_like_name, is_first):
-            kinds = {kind_of(cell) for cell in row}
-            if (
-                not headers
-                or index - 1 == headers[-1] == headers[0]
-                and len(kinds & IDENTIFIERS)
-                or _is_new_header(row, kinds)
-            ):
-                headers.append(index)
     return headers
 
 
-def _is_new_header(row: Row, kinds: set[str | None]) -> bool:
-    """A row of job titles and departments («Водитель | Отдел доставки») is data, though each word could head a column."""
-    return bool(kinds & (IDENTIFIERS | {"SURNAME", "ITEM"})) or any(
-        "фио" in cell.lower().replace(".", "") for cell in row
-    )
+def _is_second_row(upper: Row, row: Row) -> bool:
+    """Whether a row divides a merged header: «Паспорт» over «серия» and «номер»."""
+    divides = any(cell and not above for above, cell in zip(upper, row, strict=True))
+    known = [cell for cell in row if kind_of(cell) or cell.lower() in ("серия", "номер")]
+    return divides and len(known) >= 2 and not _DIGIT.search("".join(row))
+
+
+def _names_columns(row: Row) -> bool:
+    """A row of job titles and departments («Водитель | Отдел доставки») is data, though each could head a column."""
+    kinds = {kind_of(cell) for cell in row}
+    is_listed = re.search(r"(?i)ф\W*и\W*о\b|сумма|кол-во", "|".join(row))
+    return bool(is_listed or len(kinds & (IDENTIFIERS | {"SURNAME", "PERSON", "PARTY"})) >= 2 and kinds & IDENTIFIERS)
 
 
 def _column_kinds(header: Row, above: Row | None, previous: Kinds) -> Kinds:
-    kinds = []
+    kinds: list[str | None] = []
     parent = ""
     for column, cell in enumerate(header):
-        if above is not None:
-            parent = above[column] or parent
-        kind = kind_of(cell, [parent] if parent else ()) if cell else None
-        kinds.append(kind or (previous[column] if above is not None and not cell else None))
-    for column, cell in enumerate(header):
-        # A bare «Серия» followed by «Номер» is a passport's.
-        if (
-            cell.strip().lower() == "серия"
-            and header[column + 1 : column + 2]
-            and header[column + 1].strip().lower() in ("номер", "№")
-        ):
+        parent = (above[column] or parent) if above else ""
+        kinds.append(kind_of(cell, [parent]) if cell else previous[column] if above else None)
+    names = [cell.strip().lower() for cell in header]
+    has_people = not _PEOPLE.isdisjoint(kinds)
+    for column, (name, following) in enumerate(pairwise(names)):
+        if name == "серия" and following in ("номер", "№") and has_people:
             kinds[column] = kinds[column + 1] = kinds[column] or "PASSPORT"
+    for column, cell in enumerate(header):
+        if kinds[column] is None and not has_people and is_bare_name(cell):
+            if not IDENTIFIERS.isdisjoint(set(kinds) - {"IP", "URL", "DOC"}):
+                kinds[column] = "PARTY"
+            elif re.search(r"цена|кол-во|количеств|артикул|ед\. ?изм|price|qty|quantity|sku", "|".join(names)):
+                kinds[column] = "ITEM"
     return kinds
 
 
 def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
     if not rows:
         return []
-    step = max(1, len(rows) // _SAMPLE) | 1
-    columns = []
-    for column in range(len(rows[0])):
-        sample = [row[column] for row in rows[::step] if row[column]]
-        if len(sample) < 5 < step:
-            filled = [row[column] for row in rows if row[column]]
-            sample = filled[:: max(1, len(filled) // _SAMPLE)]
-        columns.append(_settle(announced[column] if announced else None, sample, looks_like_name))
+    samples = [_sample(rows, column) for column in range(len(rows[0]))]
+    columns = [
+        _settle(announced[column] if announced else None, sample, looks_like_name)
+        for column, sample in enumerate(samples)
+    ]
+    if not _PEOPLE.isdisjoint(columns):
+        columns = [kind or _birth_kind(sample) for kind, sample in zip(columns, samples, strict=True)]
     totals = [kind if kind == "PLAIN" else None for kind in columns]
-    kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[min(1, len(row) - 1)]) else columns for row in rows]
-    if len(rows) <= _SMALL_TABLE:
-        return [_with_pairs(row, row_kinds, looks_like_name) for row, row_kinds in zip(rows, kinds, strict=True)]
+    kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[len(row) > 1]) else columns for row in rows]
+    # In a long table, only the last rows can be its signatures.
+    for index in range(max(0, len(rows) - _SMALL_TABLE), len(rows)):
+        kinds[index] = _with_pairs(rows[index], kinds[index], looks_like_name)
     return kinds
+
+
+def _sample(rows: Sequence[Row], column: int) -> list[str]:
+    step = len(rows) // _SAMPLE | 1
+    sample = [row[column] for row in rows[::step] if row[column]]
+    if len(sample) >= 5 or step == 1:
+        return sample
+    filled = [row[column] for row in rows if row[column]]
+    return filled[:: len(filled) // _SAMPLE | 1]
 
 
 def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest) -> str | None:
     """A column's kind, from its header and a sample of its values."""
-    if not sample or announced in IDENTIFIERS or announced == "ITEM":
+    if not sample or announced in IDENTIFIERS or announced in ("ITEM", "PLAIN"):
         return announced
-    if announced in _PEOPLE or announced == "ORG":
-        has_letters = sum(any(map(str.isalpha, cell)) for cell in sample)
-        return announced if has_letters * 4 >= len(sample) else None
-    if announced == "PLAIN":
-        return announced
-    found = Counter(map(_value_kind, sample))
-    kind, count = max(((kind, count) for kind, count in found.items() if kind), key=lambda k: k[1], default=(None, 0))
-    if count >= 2 and count >= 0.6 * len(sample):
-        return kind
-    names = sum(len(cell) < 80 and looks_like_name(cell) for cell in sample)
-    return "PERSON" if names >= 2 and names >= 0.6 * len(sample) else None
+    if announced:
+        # «Клиент» may head a column of customers' numbers, or of their whole requisites.
+        names = sum(any(map(str.isalpha, cell)) and not re.search("[0-9]{9}", cell) for cell in sample)
+        if names * 4 >= len(sample):
+            return announced
+    enough = max(2, _MAJORITY * len(sample))
+    for kind, count in Counter(filter(None, map(_value_kind, sample))).most_common(1):
+        if count >= enough:
+            return kind
+    return "PERSON" if sum(len(cell) < 80 and looks_like_name(cell) for cell in sample) >= enough else None
 
 
 def _value_kind(cell: str) -> str | None:
     """The type of a cell that is one identifier and nothing else."""
-    if len(cell) > 60 or len(cell) < 6:
+    if not 6 <= len(cell) <= 60 or not _DIGIT.search(cell):
         return None
     text = View(cell).text.strip()
-    for found in find_identifiers(text):
-        if found.end - found.start == len(text) and found.rule != "bare-number":
-            return found.type
-    return None
+    whole = (found for found in find_identifiers(text) if found.end - found.start == len(text))
+    return next((found.type for found in whole if found.rule != "bare-number"), None)
 
 
-def _runs_across(rows: Sequence[Row], looks_like_name: NameTest) -> bool:
+def _birth_kind(sample: list[str]) -> str | None:
+    """Beside people, dates that reach far back and spread over years are dates of birth."""
+    years = sorted(int(date[1] or date[2]) for cell in sample if (date := _DATE.match(cell)))
+    if len(years) < max(2, _MAJORITY * len(sample)):
+        return None
+    return "DOB" if 1900 < years[len(years) // 2] < 2003 and years[-1] - years[0] >= 3 else None
+
+
+def _is_form(rows: Sequence[Row], looks_like_name: NameTest) -> bool:
     """Whether labels stand down a column, as in a form or a transposed table, and not along the top."""
     top = [cell for cell in rows[0] if cell]
     along = sum(_label_kind(cell, looks_like_name) is not None for cell in top)
-    if (
-        len(top) > 1
-        and along == len(top)
-        and len(rows) > 1
-        and (len(top) > 2 or not _label_kind(rows[1][0], looks_like_name))
-    ):
+    if len(top) > 2 and along * 2 > len(top):
         return False
     for column in range(min(2, len(rows[0]) - 1)):
         cells = [row[column] for row in rows[:_SMALL_TABLE] if row[column]]
         kinds = [kind for cell in cells if (kind := _label_kind(cell, looks_like_name))]
         telling = set(kinds) - {"PLAIN", "ITEM"}
-        is_varied = (
-            len(telling) >= 2 or bool(telling & IDENTIFIERS) or (bool(telling) and along < 2 and len(cells) <= 6)
+        has_header = along >= 2 and along == len(top)
+        is_varied = bool(telling & IDENTIFIERS) or (
+            not has_header and (len(telling) >= 2 or (telling and len(cells) <= 6))
         )
-        has_header = along >= 2 and along * 2 > len(top) and not telling & IDENTIFIERS
-        if is_varied and len(kinds) >= 0.3 * len(cells) and not has_header:
-            return len(rows[0]) <= 3 or not _has_lower_header(rows, looks_like_name)
+        if is_varied and len(kinds) >= max(0.3 * len(cells), min(2, len(rows))):
+            lower = (row for row in rows[:_SMALL_TABLE] if sum(map(bool, row)) >= 3)
+            return not any(_is_lower_header(row, looks_like_name) for row in lower)
     return False
-
-
-def _has_lower_header(rows: Sequence[Row], looks_like_name: NameTest) -> bool:
-    return any(
-        sum(map(bool, row)) >= 3 and _is_header(row, looks_like_name, is_first=False) for row in rows[:_SMALL_TABLE]
-    )
 
 
 def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
     """A label speaks for the cells to its right, up to the next label, or else for the cell below it."""
     kinds: list[Kinds] = []
-    waiting: dict[int, str] = {}
+    unanswered: dict[int, str] = {}
     for row in rows:
         row_kinds: list[str | None] = [None] * len(row)
-        current: tuple[int, str] | None = None
-        above, waiting = waiting, {}
+        above, unanswered = unanswered, {}
+        label_column, announced = -1, None
         for column, cell in enumerate(row):
             if not cell:
                 continue
             label = _label_kind(cell, looks_like_name)
-            # «Должность | Водитель»: a value can be a header's word too.
-            is_value = current is not None and current[0] in waiting and label in (*_PEOPLE, "PLAIN", "ITEM", "ORG")
-            if label and not (is_value and current and current[1] in ("PLAIN", "ITEM")):
+            if label and label not in IDENTIFIERS and announced == "PLAIN" and label_column in unanswered:
+                del unanswered[label_column]  # «Должность | Водитель»: a value can be a header's word too.
+            elif label:
                 row_kinds[column] = LABEL
-                waiting[column] = label
-                current = column, label
-            elif current:
-                is_next_label = current[0] not in waiting and cell.endswith(":")
-                row_kinds[column] = None if is_next_label or label else current[1]
-                waiting.pop(current[0], None)
-                current = None if is_next_label else current
-            elif sum(map(bool, row)) <= len(above) or len(above) > 1:
+                unanswered[column] = label
+                label_column, announced = column, label
+            elif announced and (label_column in unanswered or _is_alike(cell, row[label_column + 1])):
+                row_kinds[column] = announced
+                unanswered.pop(label_column, None)
+            elif not announced and sum(map(bool, row)) <= len(above):
                 row_kinds[column] = above.get(column)
+            else:
+                announced = None
         kinds.append(row_kinds)
     return kinds
+
+
+def _is_alike(cell: str, first: str) -> bool:
+    """Whether a cell goes on with the values of a transposed row, and is not an unknown label of the next pair."""
+    return not cell.endswith(":") and (not first or bool(_DIGIT.search(cell)) or not _DIGIT.search(first))
 
 
 def _with_pairs(row: Row, kinds: Kinds, looks_like_name: NameTest) -> Kinds:
     """Requisites and signatures below a table have labels of their own, whatever the columns above were."""
     filled = [column for column, cell in enumerate(row) if cell]
-    if len(filled) < 2 or len(filled) > _WIDEST_FORM:
+    if len(filled) > _WIDEST_FORM:
         return kinds
     paired = None
-    for column, following in zip(filled, filled[1:], strict=False):
+    for column, following in pairwise(filled):
         label = _label_kind(row[column], looks_like_name) if len(row[column]) < 40 else None
-        is_pair = (
-            label in IDENTIFIERS
-            and kinds[column] != "ITEM"
-            and kinds[following] != "PLAIN"
-            and any(map(str.isdigit, row[following]))
-        )
-        if is_pair and kinds[following] not in IDENTIFIERS or (label and row[column].endswith(":")):
+        is_sparse = len(filled) * 2 <= len(row) or kinds[following] is None
+        is_number = label in IDENTIFIERS and kinds[column] != "ITEM" and _DIGIT.search(row[following])
+        if label and (row[column].endswith(":") or (is_sparse and is_number and kinds[following] != "PLAIN")):
             paired = paired or list(kinds)
             paired[column], paired[following] = LABEL, label
     return paired or kinds

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pipeline.detect import context
-from pipeline.detect.headers import IDENTIFIERS, kind_of
+from pipeline.detect.headers import IDENTIFIERS, is_bare_name, kind_of
 from presets.words import words
 
 Doubt = tuple[int, int, str]
@@ -15,6 +15,8 @@ _TOKEN = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _AT = re.compile(r"@(?:(?<=\w@)[\w-]{1,60}\.[^\W\d]{2}|(?<![\w@]@)([a-z][a-z0-9_]{3,40})(?![\w(/]|[.-]\w))")
 _RULER = re.compile(r"\n\|?(?: ?:?-{3,}:? ?\|)+[ :-]*(?=\n|$)")
+_ROW_OF_WORDS = re.compile(r"\n[^0-9\n\ufffc]*+(?=\n)")
+_HARMLESS = ("PLAIN", "ITEM")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _NOT_DIGITS = re.compile("[^0-9]+")
 _SHAPES = re.compile(
@@ -57,9 +59,25 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
         end = low.find("\n\n", ruler.end())
         end = len(low) if end < 0 else end
         yield from _doubtful_runs(low, done, ruler.start(), hidden)
-        yield from _doubtful_cells(low, _CELL_EDGE.split(text[top : ruler.start()]), ruler.end(), end, hidden)
+        for start, stop, kinds in _sections(text, top, ruler.end(), end):
+            yield from _doubtful_cells(low, kinds, start, stop, hidden)
         done = end
     yield from _doubtful_runs(low, done, len(low), hidden)
+
+
+def _sections(text: str, top: int, start: int, end: int) -> Iterator[tuple[int, int, list[str | None]]]:
+    """The stretches of a table's body with their columns' kinds. A lower header can only make a column harmless."""
+    kinds = first = _header_kinds(text[top : text.index("\n", top)])
+    for row in _ROW_OF_WORDS.finditer(text, start, end):
+        lower = _header_kinds(row[0])
+        if "PLAIN" in lower and len(lower) == len(first):
+            yield start, row.start(), kinds
+            start, kinds = row.end(), [new if new in _HARMLESS else old for old, new in zip(first, lower, strict=True)]
+    yield start, end, kinds
+
+
+def _header_kinds(row: str) -> list[str | None]:
+    return ["ITEM" if is_bare_name(cell) else kind_of(cell.strip()) for cell in _CELL_EDGE.split(row)]
 
 
 def _doubtful_signs(low: str, hidden: frozenset[str]) -> Iterator[Doubt]:
@@ -79,9 +97,10 @@ def _doubtful_runs(low: str, position: int, end: int, hidden: frozenset[str]) ->
             yield run.start(), position, rule
 
 
-def _doubtful_cells(low: str, header: list[str], position: int, end: int, hidden: frozenset[str]) -> Iterator[Doubt]:
-    kinds = [kind_of(cell.strip()) for cell in header]
-    is_explained = [kind in ("PLAIN", "ITEM") or (kind in IDENTIFIERS and kind not in hidden) for kind in kinds]
+def _doubtful_cells(
+    low: str, kinds: list[str | None], position: int, end: int, hidden: frozenset[str]
+) -> Iterator[Doubt]:
+    is_explained = [kind in _HARMLESS or (kind in IDENTIFIERS and kind not in hidden) for kind in kinds]
     column = counted = 0
     while run := _RUN.search(low, position, end):
         start = run.start()
@@ -135,7 +154,7 @@ def _is_plain_field(low: str, start: int) -> bool:
     """Whether the line is `key: value` and the key announces something harmless."""
     line = low[max(0, start - 200) : start].rpartition("\n")[2]
     key, colon, between = line.rpartition(":")
-    return bool(colon) and len(between) < 4 and kind_of(key) in ("PLAIN", "ITEM")
+    return bool(colon) and len(between) < 4 and kind_of(key) in _HARMLESS
 
 
 def _has_plain_label(low: str, start: int, hidden: frozenset[str]) -> bool:

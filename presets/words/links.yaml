@@ -20,6 +20,8 @@ documentation: docs doc developer developers dev learn help support api-docs
 # What follows «@», «user» or «password» without being anyone's name or secret.
 not_handles: >-
   all here channel everyone team media import param return returns override property dataclass staticmethod classmethod test
+  transactional autowired component service repository controller restcontroller entity bean inject injectable nullable notnull
+  nonnull valid value data getter setter builder configuration scheduled cacheable async input output mock pytest todo see since
   type keyframes charset font-face deprecated throws root admin administrator guest system nobody user users www-data postgres
   public default shared anonymous unknown null none nil true false undefined required optional string str int yes not the and
   for with from failed failure success successful error invalid denied expired reset changed incorrect name login password

@@ -6,12 +6,12 @@ cues:
     наберет*, набрать, для связи, связаться, контакт, контакты, контактный, ватсап*, вотсап*, вацап*, вайбер*, абонент*,
     смс, сбп, мой номер, его номер, ее номер, ваш номер, наш номер, номерок, whatsapp, viber, phone*, telephone, tel,
     telefon*, mobile, mob, cell, fax, call, msisdn, caller*, callee, ani, handy
-  INN: инн, и н н, иин, бин, унп, инн кпп, идентификационн* номер*, налогоплательщик*, рнокпп, іпн, пинфл, inn, tin, tax id, taxpayer
+  INN: инн, и н н, иин, бин, унп, инн кпп, идентификационн* номер*, налогоплательщик*, рнокпп, іпн, пинфл, inn, tin, tax id, taxpayer, vergi, steuernummer
   KPP: кпп, kpp, причины постановки
   OGRN: огрн, огрнип, грнип, основн* государственн* регистрационн*, ogrn, ogrnip, psrn
   SNILS: снилс*, страхов* номер*, страхов* свидетельств*, пенсионн* страховани*, индивидуальн* лицев* счет*, snils
   PASSPORT: >-
-    паспорт*, пасп, серия, серии, серию, удостоверени* личности, удостоверяющ* личность, passport*, pasport*, reisepass
+    паспорт*, пасп, док, серия, серии, серию, удостоверени* личности, удостоверяющ* личность, passport*, pasport*, reisepass
   UNIT_CODE: код* подразделени*, код подр, к/п, кп
   CARD: карта, карты, карту, карте, картой, карточк*, card, pan, visa, mastercard, maestro, сберкарт*, кредитк*
   ACCOUNT: >-
@@ -38,7 +38,7 @@ cues:
     дду, договор* об образовани*, договор* на обучени*, договор* об оказании платн*, договор* на оказание платн*,
     договор* гпх, идентификатор конференции, meeting id, zoom id, ni number, ssn, social security, national insurance, nino, nhs, driver s licen*, driver licen*, drivers licen*,
     driving licen*, id card, identity card, national id, insurance policy, policy number, policy no, medical record, mrn,
-    residence permit, birth certificate, personalausweis, pesel
+    residence permit, birth certificate, personalausweis, pesel, kimlik, dni, исполнительн* производств*
   # Belongs to a person when its number is long, as a bank's or an operator's is.
   CONTRACT: договор, договора, договору, договоре, договором, дог, contract, agreement, права, прав, свидетельств*
   # «Счёт» is a bank account when its number is long, and an invoice when it is short.

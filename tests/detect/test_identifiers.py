@@ -109,6 +109,7 @@ Passport No. ⟦PASSPORT C01X00T47⟧
 участок ⟦DOC 71:30:0512367:48⟧
 автомобиль ⟦DOC К512МН71⟧, прицеп ⟦DOC АВ 5123 71⟧, такси ⟦DOC к 512 мн 771⟧
 VIN ⟦DOC XTA219010K0512367⟧
+взыскание по ⟦DOC 51236/31/71001-ИП⟧
 SSN ⟦DOC 512-36-7489⟧
 пароль: ⟦DOC Vesna2031!⟧ и password=⟦DOC hunter⟧
 кодовое слово ⟦DOC ромашка⟧, код из смс ⟦DOC 5123⟧
@@ -121,6 +122,7 @@ CONTACTS = """
 почта ⟦EMAIL вера точка ломтева собака мейл точка ру⟧ спасибо
 тг ⟦TG @vera_lom⟧, ⟦TG t.me/vera_lom⟧
 логин: ⟦TG vlomteva⟧, скайп ⟦TG live:vera.lom⟧, ник «⟦TG Ромашка⟧»
+from_id ⟦TG user512367489⟧
 user=⟦TG vlomteva⟧ action=login
 Failed password for ⟦TG vlomteva⟧ from ⟦IP 203.0.113.57⟧ port 51236
 C:\\Users\\⟦TG vlomteva⟧\\Desktop
@@ -165,6 +167,7 @@ lodash@4.17.21, @media, маска 255.255.255.0, 127.0.0.1, std::vector
 в 100 км 20 минут пути
 Пользователи Facebook сменили пароль вчера
 фирма основана 14.03.1987, приказы и др. 12.03.2031
+Серийный номер указан на шильдике: 7014 512367, аннотация @Autowired
 координаты 54.193122, 37.617348
 """
 

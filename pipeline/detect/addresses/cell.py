@@ -39,7 +39,7 @@ def find_in_cell(text: str, low: str) -> list[Finding]:
             start, follows_hidden = place.end(), False
         if start == end:
             continue
-        if follows_hidden:
+        if follows_hidden and not low[spans[-1][1] : start].strip(",; \n"):
             spans[-1] = spans[-1][0], end
         else:
             spans.append((start, end))

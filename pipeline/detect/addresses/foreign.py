@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-_NAME = r"[A-ZÀ-Þ][a-zA-Zß-ž'.-]{1,25}"
+_NAME = r"[A-ZÀ-ÞŞŁŚŻČŠŽ][a-zA-Zß-ž'.-]{1,25}"
 _NAMES = rf"(?:(?:des|de|du|la|le|della|del|dei|di|da|do) |[ld]'){{0,2}}{_NAME}"
 _NUMBER = r"[0-9]{1,5}[A-Za-z]?(?:[/-][0-9]{1,4})?(?![0-9A-Za-z]|[.:][0-9])"
 _UNIT = r"(?:(?i:apt|apartment|suite|ste|unit|flat|floor|room|office|of\.|bldg|bld|building|kv|korp|str)\.? ?#?|#)[0-9]{1,5}[A-Za-z]?"
@@ -21,15 +21,18 @@ _LAYOUTS = (
     rf"{_NUMBER},? (?i:rue|avenue|boulevard|bd|allée|chemin|quai|place) {_NAMES}(?: {_NAMES}){{0,2}}",
     rf"{_BEFORE_NAME}{_NAMES}(?: {_NAMES}){{0,2}},? (?:d(?:om|\.)? ?)?{_NUMBER}",
     rf"{_NAME}(?: ?(?i:{_SUFFIX})| (?i:street|st\.|ulitsa|ul\.|prospekt|pereulok|avenue|shosse)),? (?:d\. ?)?{_NUMBER}",
+    rf"(?:{_NAME} ){{1,2}}(?i:soka[kğ]ı?|sok?\.|sk\.|caddesi|cad\.|cd\.|bulvarı|mahallesi|mah\.),? (?:No[.:]? ?)?{_NUMBER}",
     r"(?i:p\.?o\.? box) [0-9]{1,6}",
 )
 _POSTCODE = re.compile(
     r"[^\0\d]{0,45}?\b([A-Z]{1,2}[0-9][0-9A-Z]? ?[0-9][A-Z]{2}|[A-Z][0-9][A-Z] ?[0-9][A-Z][0-9]|[0-9]{4} ?[A-Z]{2}"
     r"|[0-9]{2}-[0-9]{3}|[0-9]{5,6}(?:-[0-9]{4})?)\b"
 )
-_SHORT_NUMBER = re.compile(r"[0-9](?:(?<=[a-zß-ž.] .)|(?<=[a-zß-ž.], .)|(?<![0-9].)[0-9]{0,4}[a-z]?,? [a-z])")
+_SHORT_NUMBER = re.compile(
+    r"[0-9](?:(?<=[a-zß-ž.:] .)|(?<=no:.)|(?<=[a-zß-ž.], .)|(?<![0-9].)[0-9]{0,4}[a-z]?,? [a-z])"
+)
 _KIND = re.compile(
-    rf"(?:{_SUFFIX}|\b(?:{_AFTER_NAME}|ul\w*|p[er]\w*|rue|rua|via\w*|piazza|corso|ca[lr]\w+|avenida|bd|allée|chemin|quai|shosse|box))\W"
+    rf"(?:{_SUFFIX}|\b(?:{_AFTER_NAME}|ul\w*|p[er]\w*|rue|rua|via\w*|piazza|corso|ca[lr]\w+|avenida|bd|allée|chemin|quai|shosse|box|so\w*|sk|cad\w*|cd|bulvarı|mah\w*))\W"
 )
 _AROUND = 70
 

@@ -34,6 +34,11 @@ _NAME_BEFORE = re.compile(
     r"(?<![\w.-])(?:(?P<village>(?:[сдпх]|дер|пос|ст)\. ?|(?:пгт|снт|сел[ое]|деревн[яеи]|посел(?:ок|ке)|хуторе?) )"
     r"|(?P<town>г\. ?)?(?P<city>[а-я-]{3,30}), |(?:на|по) |(?<=: ))(?P<name>«?[а-я-]{3,30}(?: [а-я-]{3,30})?»?),? $"
 )
+_STREET_LIKE = re.compile(r"[А-Я](?<![\w-].)[а-я]{2,25}(?:[нк]ая|вая|[нкв]ой|[кн]ого|[ое]ва|ина|[ое]в(?=,)),? $")
+_HOUSE_AND_FLAT = re.compile(r"[0-9]{1,3}[а-я]?(?: ?к ?[0-9]|-[0-9]{1,3}(?![0-9]|[-:.][0-9]| ?[а-я]))")
+_CLOSING_NUMBER = re.compile(
+    r"[0-9]{1,3}[а-я]?(?:/[0-9]+)?(?:[,.;!?)](?![0-9])|\n|$| (?:в|у|к|до|после|завтра|сегодня) )"
+)
 _QUARTER = re.compile(r"(?:[1-4]|[iv]|-[а-я]{1,2}|[1-4][а-я]) ?$")
 _BY_STREET = re.compile(r",? (?:по|на) (?:[а-я-]+ )?(?:ул|пр|пер|бул|наб|шоссе)")
 _MOST_NAME_WORDS = 5
@@ -57,6 +62,9 @@ def find_spans(text: str, low: str) -> Iterator[Span]:
 
 def _from_name(text: str, low: str, position: int) -> Span | None:
     """A house number after a name with no kind of street: «Тула, Новый Торг, 15», «на Гагарина 12», «пос. Тихий, 3»."""
+    if (start := _street_like_start(text, low, position)) is not None:
+        end = _house_end(low, position, needs_marker=False)
+        return (start, end) if end else None
     before = _NAME_BEFORE.search(low, max(0, position - 50), position)
     if not before:
         return None
@@ -71,6 +79,15 @@ def _from_name(text: str, low: str, position: int) -> Span | None:
         return None
     end = _house_end(low, before.end("name"), needs_marker=False)
     return (before.start() if before["village"] else start, end) if end else None
+
+
+def _street_like_start(text: str, low: str, position: int) -> int | None:
+    """Where a capitalised word with a street's ending begins, if the number after it can only be a house."""
+    name = _STREET_LIKE.search(text, max(0, position - 30), position)
+    if not name:
+        return None
+    is_place = low.endswith(" на ", 0, name.start()) and _CLOSING_NUMBER.match(low, position)
+    return _with_modifiers(text, low, name.start()) if is_place or _HOUSE_AND_FLAT.match(low, position) else None
 
 
 def _from_street(text: str, low: str, street: re.Match[str]) -> Span | None:
@@ -230,7 +247,7 @@ def _with_modifiers(text: str, low: str, start: int) -> int:
 def _has_capital(text: str, low: str, start: int) -> bool:
     """Whether a capital marks a name here. At the start of a sentence or among capitals it tells less."""
     if text[start].isdigit():
-        return False
+        return bool(re.match(r"[0-9]{1,3}[ -]лет", low[start : start + 8]))
     if text[start].isupper() and not text[start : start + 2].isupper():
         return (
             not re.search(r"(?:^|[\n\0]|[а-я]{4}[.!?] )$", low[max(0, start - 8) : start])

@@ -18,17 +18,17 @@ _MONTH = (
 )
 _YEAR = "(?:1[89]|20)[0-9]{2}"
 _CUE = re.compile(
-    r"""(?<![а-яa-z])(?=[гдчрbdg])(?:
+    r"""(?<![а-яa-z])(?=[гдчрbdgnfu])(?:
       (?P<after>г(?:\.\ ?|\ |(?<=[0-9]{4}г)|(?<=[0-9]{4}\ г))р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
     | (?:дат[а-я]{1,2}|день|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
     | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
-    | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|birth[ _]?(?:date|day)|geboren|geb\.|geburtsdatum|data[ _]rozhdeniya)""",
+    | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|birth[ _]?(?:date|day)|geboren|geb\.|geburtsdatum|data[ _]rozhdeniya
+    | дата\ народження|date\ de\ naissance|née?\ le|fecha\ de\ nacimiento|data\ di\ nascita|data\ urodzenia|do[gğ]um\ tarihi)""",
     re.VERBOSE,
 )
 # In a list of people, an old date right after a full name is a date of birth.
-_AFTER_PATRONYMIC = re.compile(
-    r"[0-3](?:(?<=(?:вич|вна|чна), .)|(?<=(?:вич|вна|чна) \(.))[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9])(?![0-9])"
-)
+_OLD_DATE = re.compile(r"[0-3](?<![0-9].)[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9])(?![0-9])")
+_FULL_NAME = re.compile(r"(?:вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$")
 _OTHER_EVENT = re.compile(
     r"\0|[а-я]{4}\.\n|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
 )
@@ -65,8 +65,9 @@ def normal_form(value: str) -> str:
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
-    for listed in _AFTER_PATRONYMIC.finditer(low):
-        yield Finding(*listed.span(), "DOB", "birth-date", normal_form(listed[0]))
+    for listed in _OLD_DATE.finditer(low):
+        if _FULL_NAME.search(low, max(0, listed.start() - 20), listed.start()):
+            yield Finding(*listed.span(), "DOB", "birth-date", normal_form(listed[0]))
     for cue in _CUE.finditer(low):
         date = _date_before(low, cue.start()) if cue["after"] or cue["either"] else None
         date = date or _date_after(low, cue) or _date_before(low, cue.start())

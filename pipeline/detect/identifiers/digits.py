@@ -9,7 +9,11 @@ _TWINS = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
 def digits_of(value: str) -> str:
-    return value if value.isdigit() else _NOT_DIGITS.sub("", value)
+    return value if is_digits(value) else _NOT_DIGITS.sub("", value)
+
+
+def is_digits(value: str) -> bool:
+    return value.isascii() and value.isdigit()
 
 
 def code_of(value: str) -> str:

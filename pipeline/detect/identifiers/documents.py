@@ -34,11 +34,13 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3})+")
 _CERTIFICATE = re.compile(r"[IVX](?<!\w.)[IVXL]{0,4} ?[-–] ?[А-ЯA-Z]{2}[ ,]{0,2}(?:№|N|номер)? ?[0-9]{6}(?![0-9])")
 # District, area, block and plot (Rosreestr order П/0465 of 2021).
 _CADASTRAL = re.compile(r"[0-9](?<![0-9:].)[0-9] ?: ?[0-9]{2} ?: ?[0-9]{5,7} ?: ?[0-9]{1,6}(?:-[0-9/-]{3,20}[0-9])?")
+# A bailiff's case against a debtor: serial, year and office.
+_ENFORCEMENT = re.compile(r"[0-9](?<![0-9].)[0-9]{1,7}/[0-9]{2}/(?:[0-9]{5}|[0-9]{2}/[0-9]{2})-(?:ИП|ип|СД|СВ)")
 _SOCIAL_SECURITY = re.compile(r"[0-9](?<![\w-].)[0-9]{2}-[0-9]{2}-[0-9]{4}(?![\w-])")
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
-    for rule, pattern in (("certificate", _CERTIFICATE), ("cadastral", _CADASTRAL)):
+    for rule, pattern in (("certificate", _CERTIFICATE), ("cadastral", _CADASTRAL), ("enforcement", _ENFORCEMENT)):
         for match in pattern.finditer(text):
             yield Finding(*match.span(), "DOC", rule, code_of(match[0]))
     for match in _SOCIAL_SECURITY.finditer(low):

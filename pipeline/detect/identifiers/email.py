@@ -36,7 +36,8 @@ def _written(low: str, at: int) -> Finding | None:
     local = domain and _LOCAL.search(low, max(0, before - 80), before)
     if not domain or not local:
         return None
-    if after - before > 1 and not (_KNOWN_ZONE.search(domain[0]) and local[1].isascii()):
+    is_spaced_evenly = after - before == 3 and "." in domain[0]
+    if after - before > 1 and not (local[1].isascii() and (is_spaced_evenly or _KNOWN_ZONE.search(domain[0]))):
         return None
     if not any(map(str.isalpha, domain[0])) and domain[0].count(".") != 3:
         return None  # A package and its version.

@@ -10,7 +10,7 @@ _MENTION = re.compile(r"@(?<![\w@].)([a-z_0-9][a-z0-9_]{1,40}(?:[.-][a-z0-9_]{1,
 _CUE = re.compile(
     r"""(?<![a-zа-я0-9_/])(?=[a-zнлюстидвауп])(?:
       (?P<russian>ник(?:нейм)?(?:ом|а|у)?|логин(?:ом|а|у)?|юзернейм|скайпе?|телеграмм?е?|телег[аеу]|тг|инст(?:аграме?|[аеу])
-        |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател[а-я]{1,2})
+        |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател(?:[ьяюе]|ем))
         (?:\ (?:в|на|для)\ [\w.]{1,15}|\ (?:у\ )?(?:меня|него|нее|мой|его|ее)|\ клиента|\ сотрудника)?
         (?P<sign>[*\ ]{0,3}[:=—–-][*\ ]{0,3}|\ )
     | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github|twitter
@@ -19,6 +19,7 @@ _CUE = re.compile(
     )[«"'`]?(?P<value>(?:live:|[a-z]{2,15}\\{1,2})?[\w.][\w.\#$-]{1,40}(?<![.-]))(?![\w@(]|://)""",
     re.VERBOSE,
 )
+_EXPORTED_ID = re.compile(r"user(?<!\w{5})[0-9]{6,12}(?![\w@])")
 _ACCESS_LOG = re.compile(r" - ([a-z][\w.-]{2,40}) \[[0-9]{2}/")
 _HOME = re.compile(r"[/\\](?:home|users|пользователи)[/\\]{1,2}([\w.-]{2,40})")
 _MARKED = re.compile(r"[0-9_.\\]")
@@ -32,6 +33,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _CUE.finditer(low):
         if match["value"] not in common and _is_login(match, text[match.start("value") : match.end()]):
             yield Finding(*match.span("value"), "TG", "login", match["value"])
+    for match in _EXPORTED_ID.finditer(low):
+        yield Finding(*match.span(), "TG", "telegram-id", match[0])
     for match in _ACCESS_LOG.finditer(low):
         yield Finding(*match.span(1), "TG", "login", match[1])
     for match in _HOME.finditer(low):

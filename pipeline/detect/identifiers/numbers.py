@@ -18,6 +18,7 @@ _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
 _UNIT_CODE = re.compile(r"(?<![\w-])[0-9]{3}-[0-9]{3}(?![\w-])")
+_NAME_BEFORE = re.compile(r" [А-Я](?:[а-я]+|\.),? $")
 _SHAPES = {
     "INN": inn.SHAPE,
     "KPP": kpp.SHAPE,
@@ -62,15 +63,17 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     if not found and not (is_plain and cues[0].gap == 0):
         found = _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
-        if found and is_plain and not _is_unmistakable(found):
+        if found and is_plain and not _is_unmistakable(text, found):
             found = None
     return found or _end_of(_THOUSANDS, low, start) or _end_of(_JOINED, low, start) or start + 1
 
 
-def _is_unmistakable(found: Finding) -> bool:
+def _is_unmistakable(text: str, found: Finding) -> bool:
     if found.type == "PHONE":
         return len(found.key) == 11 and found.end - found.start > 10
-    return found.type in ("CARD", "SNILS", "PASSPORT") or (found.type == "INN" and len(found.key) == 12)
+    if found.type == "PASSPORT":
+        return _NAME_BEFORE.search(text, max(0, found.start - 30), found.start) is not None
+    return found.type in ("CARD", "SNILS") or (found.type == "INN" and len(found.key) == 12)
 
 
 def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:

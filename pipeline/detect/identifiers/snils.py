@@ -2,11 +2,13 @@
 
 import re
 
-from pipeline.detect.identifiers.digits import spaced, weighted_sum
+from pipeline.detect.identifiers.digits import is_digits, spaced, weighted_sum
 
 SHAPE = spaced(11)
 PRINTED = re.compile(r"[0-9]{3}[-–][0-9]{3}[-–][0-9]{3}[ \n–-]{0,2}[0-9]{2}(?![0-9]|-[0-9])")
 
 
 def is_valid(digits: str) -> bool:
-    return len(digits) == 11 and weighted_sum(digits, (9, 8, 7, 6, 5, 4, 3, 2, 1)) % 101 % 100 == int(digits[9:])
+    if len(digits) != 11 or not is_digits(digits):
+        return False
+    return weighted_sum(digits, (9, 8, 7, 6, 5, 4, 3, 2, 1)) % 101 % 100 == int(digits[9:])
