@@ -9,13 +9,20 @@ from typing import Any
 from pipeline.detect.finding import Entity
 from pipeline.labels import LABEL, format_label, parse_label
 from pipeline.mask.vault import Entry, Vault, VaultError
+from presets.policy import TYPES
 
 VERSION = 1
 
 
-def to_mapping(vault: Vault) -> dict[str, Any]:
+def to_mapping(vault: Vault, earlier: Any = None) -> dict[str, Any]:
+    """`earlier` is the loaded mapping that this one continues: what another program needs of it is carried over."""
+    written = {
+        parse_label(match): (label, record)
+        for label, record in (earlier or {}).get("labels", {}).items()
+        if (match := LABEL.fullmatch(label))
+    }
     keys: dict[tuple[str, int], list[str]] = defaultdict(list)
-    for type, key, n in vault.db.execute("SELECT type, key, n FROM keys"):
+    for type, key, n in vault.db.execute("SELECT type, key, n FROM keys ORDER BY type, key"):
         keys[type, n].append(key)
     terms: dict[tuple[str, int], list[str]] = defaultdict(list)
     for term, type, n in vault.db.execute("SELECT term, type, n FROM terms ORDER BY term"):
@@ -23,13 +30,26 @@ def to_mapping(vault: Vault) -> dict[str, Any]:
     labels = {}
     for entry in vault.entries():
         entity, label = entry.entity, (entry.entity.type, entry.n)
-        optional = {"roles": entity.roles, "gender": entity.gender, "forms": list(entity.forms), "terms": terms[label]}
-        labels[entry.label] = {
-            **{"type": entity.type, "original": entity.original, "key": entity.key, "n": entry.n, "keys": keys[label]},
+        spelling, old = written.get(label, (entry.label, {}))
+        foreign_key = [] if "keys" in old else _strings([old.get("key")])
+        optional = {
+            "roles": entity.roles,
+            "gender": entity.gender,
+            "forms": list(entity.forms),
+            "terms": terms[label],
+            "aliases": [*_strings(old.get("aliases")), *(key for key in foreign_key if key != entity.key)],
+        }
+        labels[spelling] = {
+            **old,
+            "type": entity.type,
+            "original": entity.original,
+            "key": entity.key,
+            "n": entry.n,
+            "keys": keys[label],
             **{name: value for name, value in optional.items() if value},
         }
     reserved = [format_label(*label) for label in vault.reserved()]
-    return {"version": VERSION, "labels": labels} | ({"reserved": reserved} if reserved else {})
+    return {**(earlier or {}), "version": VERSION, "labels": labels} | ({"reserved": reserved} if reserved else {})
 
 
 def parse_mapping(text: str) -> Any:
@@ -66,7 +86,7 @@ def load_mapping(mapping: Any, vault: Vault, origin: str = "") -> int:
 
 def _read_record(label: str, record: Any, position: int) -> tuple[Entry, list[str]]:
     match = LABEL.fullmatch(label)
-    if not match or not isinstance(record, dict) or not _strings([record.get("original")]):
+    if not match or not isinstance(record, dict) or not "".join(_strings([record.get("original")])).strip():
         raise VaultError(f'entry {position} of the mapping needs a label such as [PERSON_1] and an "original" text')
     type, n = parse_label(match)
     if "keys" in record:
@@ -74,12 +94,24 @@ def _read_record(label: str, record: Any, position: int) -> tuple[Entry, list[st
         terms, forms = (tuple(_strings(record.get(name))) for name in ("terms", "forms"))
         return Entry(n, Entity(type, key, record["original"], terms, roles, gender, forms)), _strings(record["keys"])
 
-    # Another program's keys mean nothing here, so derive ours from the text.
+    entity, keys = _describe_foreign(type, record)
+    return Entry(n, entity), keys
+
+
+def _describe_foreign(type: str, record: dict[str, Any]) -> tuple[Entity, list[str]]:
+    """Another program's keys mean nothing here, so derive ours from the text."""
+    original = record["original"]
+    if type not in TYPES:
+        return Entity(type, original, original), [original]
     from pipeline.detect.describe import describe
 
-    entity = describe(type, record["original"])
-    aliases = [describe(type, alias).key for alias in _strings(record.get("aliases"))]
-    return Entry(n, entity), [entity.key, *aliases]
+    entity = describe(type, original)
+    if type != "PERSON":
+        # Answers that exist were written round this very text, legal form and quotes included.
+        entity = entity._replace(original=original)
+    # Aliases are lower-case keys, such as a first name that was met alone.
+    aliases = [alias.title() if type == "PERSON" else alias for alias in _strings(record.get("aliases"))]
+    return entity, [entity.key, *(describe(type, alias).key for alias in aliases if alias.strip())]
 
 
 def _strings(value: Any) -> list[str]:

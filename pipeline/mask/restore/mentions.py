@@ -1,0 +1,94 @@
+"""Find labels in an answer, however the model has damaged them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.labels import LABEL
+from presets.policy import TYPES
+from presets.words import word_file
+
+_BRACKETS = {"{{": "}}", "[": "]", "{": "}", "<": ">", "&lt;": "&gt;", "【": "】", "［": "］", "⟦": "⟧"}
+_GAP = r"[ \u00a0\u202f\u2009]"
+_DASH = r"[-\u2010-\u2015\u2212]"
+_ENDING = rf"(?:{_DASH}|['’])?(?P<ending>[а-яё]{{1,3}})(?![^\W_])"
+_SEPARATOR = rf"(?:{_GAP}|\\?{_DASH}|\.)"
+
+_CORE = re.compile(
+    rf"(?<![A-Za-z0-9])(?P<type>[A-Za-z]{{2,12}}+)(?P<joint>\\{{0,2}}_|{_GAP}|{_DASH}|)(?P<n>[0-9]{{1,9}}+)(?![A-Za-z0-9])"
+)
+_EMAIL = re.compile(
+    r"(?<![A-Za-z0-9.+])(?<![A-Za-z0-9][_-])user(?:\\?_)?(?P<n>[0-9]{1,9})(?:\\?@|%40)example\\?\.com"
+    r"(?![A-Za-z0-9]|[._-][A-Za-z0-9])",
+    re.IGNORECASE,
+)
+_PHONE = re.compile(
+    rf"(?=[\\+(780])(?<![0-9])(?:(?:\\?\+{_GAP}?7|[78]){_SEPARATOR}?(?:\(000\)|000)|\(000\))"
+    rf"(?P<digits>(?:{_SEPARATOR}{{0,3}}[0-9]){{7}})(?![0-9])"
+)
+_PLAIN_NUMBER = re.compile(rf"(?:[0-9.]|{_GAP})+")
+_OPENING = re.compile(rf"(?P<sign>(?:\\{{0,2}}\{{){{1,2}}|\\{{0,2}}[\[<]|&lt;|[【［⟦]){_GAP}?\*{{0,2}}\Z")
+_CLOSINGS = {
+    opening: re.compile(rf"(?:{_ENDING})?\*{{0,2}}{_GAP}?" + "".join(rf"\\{{0,2}}{re.escape(c)}" for c in closing))
+    for opening, closing in _BRACKETS.items()
+}
+_ATTACHED = re.compile(_ENDING, re.IGNORECASE)
+_IDENTIFIER_BEFORE = re.compile(r"[A-Za-z0-9]\\?_\Z")
+_IDENTIFIER_AFTER = re.compile(r"\\?_[A-Za-z0-9]")
+_LINK_TARGET = re.compile(r"\((?:https?:|mailto:|tel:)")
+_NAMES = ("PERSON", "ORG", "LOC")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    type: str
+    n: int
+    certain: bool
+    """False for what may as well be the answer's own text, such as `url_1`: it counts only if the vault holds it."""
+    ending: str = ""
+    """The Russian ending that the model attached."""
+
+
+def find_mentions(text: str) -> Iterator[Mention]:
+    done = 0
+    for mention in sorted([*_find_labels(text), *_find_fakes(text)], key=lambda each: (each.start, -each.end)):
+        if mention.start >= done:
+            done = mention.end
+            yield mention
+
+
+def _find_fakes(text: str) -> Iterator[Mention]:
+    for match in _EMAIL.finditer(text):
+        yield Mention(*match.span(), "EMAIL", int(match["n"]), certain=True)
+    for match in _PHONE.finditer(text) if "000" in text else ():
+        n = int(re.sub(r"\D", "", match["digits"]))
+        yield Mention(*match.span(), "PHONE", n, certain=not _PLAIN_NUMBER.fullmatch(match[0]))
+
+
+def _find_labels(text: str) -> Iterator[Mention]:
+    for core in _CORE.finditer(text):
+        start, end = core.span()
+        type, joined = core["type"].upper(), core["joint"].endswith("_")
+        ending = ""
+        opening = _OPENING.search(text, max(0, start - 10), start)
+        if opening and (closing := _CLOSINGS[opening["sign"].replace("\\", "")].match(text, end)):
+            # Where the model has made a link of the label, the brackets are the link's.
+            if not _LINK_TARGET.match(text, closing.end()):
+                start, end, ending = opening.start(), closing.end(), closing["ending"] or ""
+            ours = type in TYPES and (joined or core["type"].isupper())
+            certain = ours or bool(LABEL.fullmatch(text, start, end))
+        elif joined and not _inside_identifier(text, start, end):
+            certain = core["type"] in TYPES
+        else:
+            continue
+        attached = _ATTACHED.match(text, end) if type in _NAMES else None
+        if attached and attached["ending"].lower() in word_file("cases")["endings"]:
+            end, ending = attached.end(), attached["ending"].lower()
+        yield Mention(start, end, type, int(core["n"]), certain, ending)
+
+
+def _inside_identifier(text: str, start: int, end: int) -> bool:
+    return bool(_IDENTIFIER_BEFORE.search(text, max(0, start - 3), start) or _IDENTIFIER_AFTER.match(text, end))

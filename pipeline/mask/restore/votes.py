@@ -1,0 +1,17 @@
+"""A rule's opinion on the case of a name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+CERTAIN, SURE, STRONG, LIKELY, HINT = 1e7, 50_000, 200, 20, 4
+
+
+class Vote(NamedTuple):
+    cases: Mapping[str, float]
+    """Each case's share of the vote, up to 1."""
+    odds: float
+    """How many times likelier the vote makes a case."""
+
+
+def vote(case: str, odds: float) -> Vote:
+    return Vote({case: 1}, odds)
