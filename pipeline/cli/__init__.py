@@ -8,7 +8,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from pipeline.cli.errors import BROKE, INTERRUPTED, OK, USAGE, UsageError
 
@@ -45,8 +44,7 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in _COMMAND_MODULES:
-        if find_spec(f"{__name__}.{name}"):
-            import_module(f"{__name__}.{name}").register(commands)
+        import_module(f"{__name__}.{name}").register(commands)
     try:
         args = parser.parse_args(argv)
     except SystemExit as stop:

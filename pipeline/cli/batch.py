@@ -26,7 +26,9 @@ def register(commands: Any) -> None:
     watch = commands.add_parser("watch", help="do the same for files as they arrive in RED")
     _add_flags(watch)
     add, seconds = watch.add_argument_group("watching").add_argument, number(float, 0.05, _DAY)
-    add("--settle", type=number(float, 0, _DAY), default=2, metavar="SECONDS", help="quiet time for a file (default: 2)")
+    add(
+        "--settle", type=number(float, 0, _DAY), default=2, metavar="SECONDS", help="quiet time for a file (default: 2)"
+    )
     add("--rescan", type=seconds, default=300, metavar="SECONDS", help="time between full checks (default: 300)")
     add(
         "--poll",
@@ -58,7 +60,7 @@ def _open(args: argparse.Namespace, channel: str, display: Display) -> Workspace
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)
     limits = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB)
-    return Workspace(args.red, args.green, channel=channel, listener=display, limits=limits)
+    return Workspace(args.red, args.green, create=True, channel=channel, listener=display, limits=limits)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -25,6 +25,7 @@ class Display(Listener):
         self._terminal = sys.stdout.isatty()
         self._progress: Progress | None = None
         self._green_lines = 0
+        self._told: set[int | None] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -49,9 +50,13 @@ class Display(Listener):
 
     def result(self, result: Result) -> None:
         self._stop_progress()
+        if self._watching and result.unchanged and result.id in self._told:
+            return
+        if self._watching:
+            self._told.add(result.id)
         if self._json:
             print_json(as_json(result))
-        elif not result.unchanged or (result.status != "green" and not self._watching):
+        elif not result.unchanged or result.status != "green":
             self._print_line(result)
         if self._watching:
             sys.stdout.flush()
@@ -63,11 +68,13 @@ class Display(Listener):
         name = f" ({printable(record.output or '')})" if sys.stderr.isatty() else ""
         self.notice(exposure_message(f"file {record.id}{name}"))
 
-    def close_with(self, summary: Summary) -> None:
+    def close_with(self, summary: Summary, if_none: str = "No files to process.") -> None:
         if self._json:
             return
+        if summary.withdrawn:
+            print(f"Withdrawn and not yet rebuilt: {summary.withdrawn}.")
         if not summary.files:
-            print("No files to process.")
+            print(if_none)
             return
         files = [*((status, summary.files[status]) for status in STYLES), ("unchanged", summary.unchanged)]
         counts = sorted(summary.counts.items(), key=lambda item: (-item[1], item[0]))
@@ -81,7 +88,9 @@ class Display(Listener):
             print("See what was held, and why: pii-mask quarantine list")
 
     def _print_line(self, result: Result) -> None:
-        details = "".join([f" ({result.preset})" if result.preset else "", f": {result.reason}" if result.reason else ""])
+        details = "".join(
+            [f" ({result.preset})" if result.preset else "", f": {result.reason}" if result.reason else ""]
+        )
         if not self._terminal:
             print(f"file {result.id}: {result.status}{details}")
             return

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,8 +61,9 @@ def options_from(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_owner_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--red", type=Path, default=Path("red"), metavar="DIR", help="the private folder (default: ./red)")
+    """They have no defaults, since an action's default would overwrite what was given before the action."""
+    add = partial(parser.add_argument, default=argparse.SUPPRESS)
+    add("--red", type=Path, metavar="DIR", help="the private folder (default: ./red)")
     add("--green", type=Path, metavar="DIR", help="the published folder (default: that of the last run)")
     add("--json", action="store_true", help="print JSON")
 

@@ -25,6 +25,7 @@ DECISIONS = {
     "released": "released by the owner",
     "always_hide": "correction: always hide",
     "never_hide": "correction: never hide",
+    "undone": "correction taken back",
     "merged": "correction: two labels merged",
     "erased": "value erased from the vault",
     "imported": "mapping imported",
@@ -32,11 +33,17 @@ DECISIONS = {
     "verified": "GREEN verified, all in order",
     "verify_failed": "GREEN verified, problems found",
 }
-CAUSES = (
-    *(cause.code for cause in Cause),
-    *sorted(holds.PASSING | holds.DOUBTS),
-    *("link", "blocked", "survivor", "other"),
-)
+CAUSES = {
+    **{cause.code: cause.summary for cause in Cause},
+    **{hold.code: hold.summary for hold in (holds.LINK, holds.CHANGING, holds.TIMEOUT, holds.MEMORY, holds.CRASH)},
+    "io_error": "the file could not be read from the disk",
+    "internal_error": "a fault in pii-mask",
+    "doubt": "unexplained words or numbers",
+    "too_many_doubts": "too much of the file is in doubt",
+    "blocked": "the policy blocks a type that it holds",
+    "survivor": "a value was still there after masking",
+    "other": "another cause",
+}
 _VOCABULARY = {*CHANNELS, *DECISIONS, *CAUSES, *PRESETS, *TYPES}
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;

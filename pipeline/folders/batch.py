@@ -23,7 +23,9 @@ from presets.policy import PolicyError
 def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | None = None) -> Summary:
     """Process RED, or else these files and folders in place. Each file's result goes to the workspace's listener."""
     places = [_locate(space, path) for path in paths] or [(space.root(), "")]
-    batch = Batch(space, dump_options(options or {}))
+    dumped = dump_options(options or {})
+    space.settings(dumped)  # A wrong policy is refused before anything is touched.
+    batch = Batch(space, dumped)
     with space.writing():
         batch.start()
         sources: dict[str, Source] = {}
@@ -61,7 +63,7 @@ class Batch:
         unchanged = self._build_changed(sources, retry) if sources else []
         while self._build_stale():
             pass
-        summary = Summary()
+        summary = Summary(withdrawn=len(self._space.ledger.stale()))
         for record in self._space.ledger.with_ids([*unchanged, *self._built]):
             if not record.stale:
                 result = Result.of(record, unchanged=record.id not in self._built)

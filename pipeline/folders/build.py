@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pipeline.folders import holds
 from pipeline.folders.executor import Task, run_tasks
-from pipeline.folders.ledger import Record, digest_of, hash_terms
+from pipeline.folders.ledger import UNLABELLED, Record, digest_of, hash_terms, label_name
 from pipeline.folders.names import readable_path
 from pipeline.folders.notes import printable
 from pipeline.folders.programs import Programs
@@ -155,5 +155,8 @@ def _opened(reply: bytes | Hold) -> Outcome | tuple[bytes, bytes]:
 
 
 def _trace(lesson: Lesson, known: Known) -> Trace:
-    labels = " ".join(f"{type}_{n}" for type, numbers in known.numbers.items() for n in numbers.values())
-    return Trace(" ".join(sorted(lesson.hidden)), labels, hash_terms(lesson.candidates.keys() - known.spread.keys()))
+    labels = [label_name(type, n) for type, numbers in known.numbers.items() for n in numbers.values()]
+    if lesson.removed:
+        labels.append(UNLABELLED)
+    shown = hash_terms(lesson.candidates.keys() - known.spread.keys())
+    return Trace(" ".join(sorted(lesson.hidden)), " ".join(labels), shown)

@@ -13,6 +13,7 @@ from pipeline.folders.faults import LayoutError, RunError
 STATE = ".pii-mask"
 QUARANTINE = "quarantine"
 POLICY = "policy.yaml"
+DAEMON_LOCK = "daemon.lock"
 
 
 def vault_path(red: Path) -> Path:
@@ -70,6 +71,35 @@ def lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Non
         yield
     finally:
         os.close(descriptor)
+
+
+class Presence:
+    """A shared lock that tells `is_locked` that a process is alive."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._descriptor: int | None = None
+
+    def keep(self) -> None:
+        """Take it, or take it anew if its file was deleted."""
+        if self._descriptor is None or not os.fstat(self._descriptor).st_nlink:
+            self.close()
+            self._descriptor = os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600)
+            fcntl.flock(self._descriptor, fcntl.LOCK_SH)
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+            self._descriptor = None
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with path.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def sync(path: Path) -> None:

@@ -7,7 +7,7 @@ import os
 import unicodedata
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, fields
 from hashlib import blake2b, sha256
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from pipeline.folders.database import open_database
 from pipeline.outcome import Hold, Status
 
 VERSION = 1
+UNLABELLED = "*"
+"""Among a file's labels: it also hides values that have none."""
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, root BLOB NOT NULL, name BLOB NOT NULL, stamp TEXT, digest TEXT,
@@ -124,7 +126,13 @@ class Ledger:
 
     def save(self, record: Record) -> None:
         rest = [getattr(record, column) for column in _COLUMNS[3:]]
-        row = (record.id, os.fsencode(record.root), os.fsencode(record.name), *rest, record.output and fold(record.output))
+        row = (
+            record.id,
+            os.fsencode(record.root),
+            os.fsencode(record.name),
+            *rest,
+            record.output and fold(record.output),
+        )
         ((record.id,),) = self.db.execute(_SAVE, row).fetchall()
 
     def delete(self, record: Record) -> None:
@@ -132,9 +140,9 @@ class Ledger:
         self.db.execute("DELETE FROM files WHERE id = ?", (record.id,))
 
     def describe(self, record: Record, holds: Sequence[Hold], labels: str, shown: bytes) -> None:
-        """`labels` are names such as PERSON_1, joined by spaces; `shown` comes from `hash_terms`."""
+        """`labels` come from `label_name`, joined by spaces; `shown` comes from `hash_terms`."""
         self._unindex(record)
-        row = (record.id, _dump(holds), f" {labels} ", shown)
+        row = (record.id, _dump(holds), labels, shown)
         self.db.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?)", row)
         self.db.execute("INSERT OR IGNORE INTO shown SELECT value, ? FROM json_each(?)", (record.id, _listed(shown)))
 
@@ -151,13 +159,19 @@ class Ledger:
         query = "SELECT s.file, s.term FROM json_each(?) j CROSS JOIN shown s ON s.term = j.value"
         return ((file, by_hash[term]) for file, term in self.db.execute(query, (json.dumps(list(by_hash)),)))
 
-    def using(self, type: str, n: int) -> list[Record]:
-        return list(self.select("id IN (SELECT file FROM details WHERE instr(labels, ?))", f" {type}_{n} "))
+    def using(self, labels: Iterable[str]) -> list[Record]:
+        """The files that hold one of these labels. Only the owner's actions ask, so it is a scan and not an index."""
+        wanted, rows = set(labels), self.db.execute("SELECT file, labels FROM details")
+        return list(self.with_ids(file for file, held in rows if not wanted.isdisjoint(held.split())))
 
     def _unindex(self, record: Record) -> None:
         if row := self.db.execute("SELECT shown FROM details WHERE file = ?", (record.id,)).fetchone():
             query = "DELETE FROM shown WHERE file = ? AND term IN (SELECT value FROM json_each(?))"
             self.db.execute(query, (record.id, _listed(row[0])))
+
+
+def label_name(type: str, n: int) -> str:
+    return f"{type}_{n}"
 
 
 def digest_of(data: bytes) -> str:
@@ -183,4 +197,6 @@ def _dump(holds: Sequence[Hold]) -> str:
 
 def _under(root: str, under: str) -> tuple[bytes, ...]:
     name = os.fsencode(under)
-    return (os.fsencode(root), name, name + b"/", name + b"0") if under else (os.fsencode(root), b"", b"", b"\xff" * 256)
+    return (
+        (os.fsencode(root), name, name + b"/", name + b"0") if under else (os.fsencode(root), b"", b"", b"\xff" * 256)
+    )

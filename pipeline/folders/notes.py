@@ -31,6 +31,12 @@ def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
         file.write("".join(f"{printable(line)}\n" for line in _lines(record, holds)).encode())
 
 
+def marked(hold: Hold) -> str:
+    """The doubtful words in their place, as >>these<<."""
+    text = hold.excerpt or ", ".join(hold.words)
+    return re.sub("|".join(map(re.escape, hold.words)), r">>\g<0><<", text) if hold.words else text
+
+
 def next_steps(record: Record) -> list[str]:
     if DOUBTS.isdisjoint(record.causes.split()):
         return [f"pii-mask quarantine retry {record.id}"]
@@ -47,7 +53,7 @@ def _lines(record: Record, holds: Sequence[Hold]) -> Iterator[str]:
     for hold in holds[:MAX_PLACES]:
         yield ""
         yield f"Reason: {hold.summary}"
-        details = {"Place": hold.place, "Words": ", ".join(hold.words), "Text": hold.excerpt, "What to do": hold.advice}
+        details = {"Place": hold.place, "Words": marked(hold), "What to do": hold.advice}
         yield from (f"{title}: {text}" for title, text in details.items() if text)
     if len(holds) > MAX_PLACES:
         yield from ("", f"There are {len(holds) - MAX_PLACES} more: pii-mask quarantine show --json {record.id}")

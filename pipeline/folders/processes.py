@@ -17,7 +17,7 @@ from pipeline.folders import holds
 from pipeline.folders.executor import Task
 from pipeline.folders.faults import RunError
 from pipeline.folders.limits import Limits
-from pipeline.folders.worker import DONE, OUT_OF_MEMORY, receive, send
+from pipeline.folders.worker import DONE, LAST_WORDS_SECONDS, OUT_OF_MEMORY, receive, send
 from pipeline.outcome import Hold
 
 _START_SECONDS = 300
@@ -102,7 +102,10 @@ class _Worker:
 
     def _kill(self) -> None:
         if self._process:
-            # The whole group, with any OCR or converter that it started.
+            # Asked first, so that it ends a converter that runs in a session of its own. Then its whole group.
+            self._process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(LAST_WORDS_SECONDS)
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
 

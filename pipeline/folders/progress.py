@@ -45,6 +45,8 @@ class Summary:
     """By status."""
     counts: Counter[str] = field(default_factory=Counter)
     unchanged: int = 0
+    withdrawn: int = 0
+    """Files that are out of GREEN and could not be built again."""
 
     def add(self, result: Result) -> None:
         self.files[result.status] += 1
@@ -53,7 +55,7 @@ class Summary:
 
     @property
     def all_green(self) -> bool:
-        return self.files.total() == self.files["green"]
+        return self.files.total() == self.files["green"] and not self.withdrawn
 
 
 class Listener:

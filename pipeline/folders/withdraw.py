@@ -43,7 +43,7 @@ def follow_vault(space: Workspace) -> None:
         hidden = record.hidden.split()
         if terms_hidden := {term for term, (type, _) in vault.owners(shown[record.id]).items() if type in hidden}:
             affected.append(record)
-            if record.output and not record.stale and _really_shows(space, record, terms_hidden):
+            if record.output and _really_shows(space, record, terms_hidden):
                 exposed.append(record)
     withdraw(space, affected, exposed)
     ledger.put("vault", position)

@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 
 DONE, FAILED, OUT_OF_MEMORY = b"done", b"failed", b"memory"
+LAST_WORDS_SECONDS = 0.3
 _GRACE_SECONDS = 10
 
 
@@ -62,6 +63,8 @@ def _serve(channel: socket.socket) -> None:
 def _die_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(LAST_WORDS_SECONDS)
     os.killpg(0, signal.SIGKILL)
 
 
@@ -72,8 +75,11 @@ def _main(descriptor: int, memory_mb: int) -> None:
     with suppress(ValueError):  # A lower limit is in force already.
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mb * 2**20,) * 2)
     gc.set_threshold(100_000)  # A large table is millions of objects with no cycles among them.
-    with suppress(EOFError):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
         _serve(socket.socket(fileno=descriptor))
+    finally:
+        os.killpg(0, signal.SIGKILL)  # Nothing here needs saving, and nothing that it started may outlive it.
 
 
 if __name__ == "__main__":

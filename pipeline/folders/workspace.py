@@ -30,7 +30,7 @@ Options = Mapping[str, Any]
 class Workspace:
     """Use it in a `with` block, from one thread.
 
-    With no `green` it opens a RED that has been used before, and the GREEN that was last used with it.
+    `green` defaults to the one that was last used with this RED. Unless `create`, RED must have been used before.
     An `executor` that is passed in is left open.
     """
 
@@ -39,6 +39,7 @@ class Workspace:
         red: Path,
         green: Path | None = None,
         *,
+        create: bool = False,
         channel: str = "owner",
         listener: Listener | None = None,
         limits: Limits | None = None,
@@ -55,7 +56,7 @@ class Workspace:
         self._settings: dict[str, tuple[object, Settings]] = {}
         if green:
             check_apart(self.red, real(green))
-        elif not (self.red / STATE).is_dir():
+        if not create and not (self.red / STATE).is_dir():
             raise NotFound("nothing has been run in this RED folder; check --red, or start with `pii-mask run`")
         prepare_red(self.red, self.listener.notice)
         # Two processes that create one database at once can be refused without a wait.
@@ -98,7 +99,7 @@ class Workspace:
                 self._clear_scratch()
 
     def settings(self, options: str) -> Settings:
-        """For options from `dump_options`, without the owner's corrections. Read again when one of the files changes."""
+        """For options from `dump_options`, without the owner's corrections. Read again when a file changes."""
         arguments = json.loads(options)
         if "policy" not in arguments and os.path.lexists(self.red / POLICY):
             arguments["policy"] = {"path": str(self.red / POLICY)}

@@ -1,0 +1,115 @@
+"""`status`, `verify` and `report`."""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pipeline.cli.errors import OK, WITHHELD, UsageError
+from pipeline.cli.flags import number
+from pipeline.cli.owner import add_command, opened, wants_json
+
+if TYPE_CHECKING:
+    from datetime import date
+
+
+def register(commands: Any) -> None:
+    add_command(commands, "status", _status, "show what is published, held and waiting")
+    add_command(commands, "verify", _verify, "check all of GREEN against the records and today's vault")
+    add = add_command(commands, "report", _report, "sum up the last run, or a period, from the audit log").add_argument
+    add("--run", type=number(int, 1, 10**15), metavar="N", help="this run instead of the last")
+    add("--since", type=_day, metavar="DATE", help="from this day, such as 2026-03-01 or 01.03.2026")
+    add("--until", type=_day, metavar="DATE", help="up to and including this day")
+    add("--all", action="store_true", help="the whole log")
+    add("--html", type=Path, metavar="FILE", help="also write a page with charts, safe to hand on")
+
+
+def _status(args: argparse.Namespace) -> int:
+    from datetime import datetime
+
+    from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.audit import RESULTS
+    from pipeline.folders.review import overview
+
+    def when(time: int | None) -> str | None:
+        return datetime.fromtimestamp(time).astimezone().isoformat(" ") if time else None
+
+    with opened(args) as space:
+        seen = overview(space)
+    figures = {
+        **{status: seen.files[status] for status in RESULTS},
+        "waiting": seen.waiting,
+        "labels": seen.labels,
+        "watching": seen.watching,
+        "last_change": when(seen.last_change),
+        "green_folder": str(space.green),
+    }
+    exposed = [{"id": r.id, "withdrawn": when(r.exposed), "source": r.name, "output": r.output} for r in seen.exposed]
+    if wants_json(args):
+        print_json(figures | {"exposed": exposed})
+        return OK
+    figures["watching"] = "yes" if seen.watching else "no"
+    print_table(("Status", ""), ((name.replace("_", " "), str(value or 0)) for name, value in figures.items()))
+    title = "Withdrawn for a value that was learned later; an earlier copy may already have been sent"
+    print_table(("File", "Withdrawn", "Source", "Now in GREEN"), (list(row.values()) for row in exposed), title)
+    return OK
+
+
+def _verify(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.verify import PROBLEMS, verify
+
+    with opened(args) as space:
+        found = verify(space)
+    if wants_json(args):
+        print_json(asdict(found))
+    else:
+        for kind, advice in PROBLEMS.items():
+            rows = ((kind, each.output, " ".join(each.labels)) for each in found.problems if each.kind == kind)
+            print_table(("Problem", "In GREEN", "Shows" if kind == "leak" else ""), rows, advice)
+        print(f"Files checked: {found.checked}. Problems: {len(found.problems) or 'none'}.")
+    return WITHHELD if found.problems else OK
+
+
+def _report(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.layout import real
+    from pipeline.folders.report import report_of_period, report_of_run
+    from pipeline.folders.report_page import heading, page, sections
+
+    period = args.since or args.until or args.all
+    if period and args.run:
+        raise UsageError("give a run or a period, not both")
+    if args.since and args.until and args.since > args.until:
+        raise UsageError("--since is later than --until; swap them")
+    with opened(args) as space:
+        log = space.audit.db
+        report = report_of_period(log, args.since, args.until) if period else report_of_run(log, args.run)
+    if args.html:
+        if any(real(args.html).is_relative_to(folder) for folder in (space.green, space.red)):
+            raise UsageError("RED and GREEN hold documents only; write the page somewhere else")
+        args.html.write_text(page(report), encoding="utf-8")
+    if wants_json(args):
+        times = {name: time and time.isoformat() for name, time in (("first", report.first), ("last", report.last))}
+        print_json(asdict(report) | times)
+        return OK
+    print(heading(report), end="\n\n")
+    for title, rows in ({"Files": report.files} | sections(report)).items():
+        print_table((title, "Count"), rows.items())
+    return OK
+
+
+def _day(text: str) -> date:
+    from datetime import datetime
+
+    for format in ("%Y-%m-%d", "%d.%m.%Y"):
+        with suppress(ValueError):
+            if 1970 < (day := datetime.strptime(text, format).date()).year < 9999:
+                return day
+    raise argparse.ArgumentTypeError("give a day after 1970, such as 2026-03-01")

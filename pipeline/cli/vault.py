@@ -1,0 +1,159 @@
+"""`vault`: look into RED's labels, and keep them."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pipeline.cli.errors import OK, WITHHELD
+from pipeline.cli.owner import add_command, add_group, change, opened, wants_json
+from pipeline.cli.quarantine import allow
+
+if TYPE_CHECKING:
+    from pipeline.folders.upkeep import Found
+
+_FILES_SHOWN = 5
+
+
+def register(commands: Any) -> None:
+    actions = add_group(commands, "vault", "find, export, back up, merge or erase labels")
+    add_command(actions, "stats", _stats, "count the labels by type")
+    for name, handler, help in (
+        ("find", _find, "from a value in any case to its label, or from a label to its value"),
+        ("forget", _forget, "erase a value for good; its label restores to nothing"),
+        ("retract", allow, "take back a false finding, and rebuild the files that it spoiled"),
+    ):
+        add_command(actions, name, handler, help).add_argument("words", nargs="+", metavar="VALUE|LABEL")
+    merge = add_command(actions, "merge", _merge, "make two labels one person or organisation")
+    merge.add_argument("kept", metavar="KEPT", help="the label that stays")
+    merge.add_argument("other", metavar="OTHER", help="the label that gives way, and still restores")
+    for name, handler, help, default in (
+        ("export", _export, "write all labels to a private mapping file", "mapping.json"),
+        ("backup", _backup, "copy the vault, even while it is in use", "vault-DATE-TIME.sqlite"),
+    ):
+        add = add_command(actions, name, handler, help).add_argument
+        add("file", nargs="?", type=Path, metavar="FILE", help=f"a new file (default: {default})")
+        add("-o", "--output", type=Path, metavar="FILE", help="the same")
+    add_command(actions, "import", _import, "add the labels of a mapping file").add_argument("file", type=Path)
+
+
+def _stats(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pipeline.cli.terminal import print_json, print_table
+    from pipeline.mask.curation import stats
+
+    with opened(args) as space:
+        counted = stats(space.vault)
+    if wants_json(args):
+        print_json(asdict(counted))
+        return OK
+    print_table(("Type", "Labels"), [*counted.labels.items(), ("all", sum(counted.labels.values()))])
+    corrections = sum(counted.corrections.values())
+    print(f"Terms that spread: {counted.terms}. Retired numbers: {counted.retired}. Corrections: {corrections}.")
+    return OK
+
+
+def _find(args: argparse.Namespace) -> int:
+    from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.upkeep import find
+
+    with opened(args) as space:
+        rows = [_described(found) for found in find(space, " ".join(args.words))]
+    if wants_json(args):
+        for row in rows:
+            print_json(row)
+    elif rows:
+        print_table(("Label", "Value", "Learned from", "In GREEN"), map(_cells, rows))
+    else:
+        print("The vault holds no such label or value.")
+    return OK
+
+
+def _described(found: Found) -> dict[str, Any]:
+    from pipeline.labels import format_label
+
+    entity = found.entry.entity
+    return {
+        "label": found.entry.label,
+        "type": entity.type,
+        "original": entity.original,
+        "origin": found.entry.origin,
+        "today": format_label(entity.type, found.today) if found.today else None,
+        "outputs": [record.output for record in found.files if record.output and not record.stale],
+    }
+
+
+def _cells(row: dict[str, Any]) -> tuple[str, ...]:
+    note = "" if row["today"] == row["label"] else f" (now {row['today']})" if row["today"] else " (retracted)"
+    more = len(row["outputs"]) - _FILES_SHOWN
+    outputs = ", ".join(row["outputs"][:_FILES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+    return row["label"] + note, row["original"], row["origin"], outputs
+
+
+def _forget(args: argparse.Namespace) -> int:
+    from pipeline.cli.terminal import print_table
+    from pipeline.folders.upkeep import forget
+
+    with opened(args) as space:
+        erasure = forget(space, " ".join(args.words))
+    sources = [(record.id, record.name) for record in erasure.sources]
+    message = f"Erased: {', '.join(erasure.labels)}. Corrections erased with it: {erasure.corrections}."
+    facts = {"erased": erasure.labels, "corrections": erasure.corrections, "sources": [name for _, name in sources]}
+    _tell(args, f"{message} Earlier backups and exports still hold it.", facts)
+    if not wants_json(args):
+        print_table(
+            ("File", "Source"), sources, "These originals still hold it, and teach it again if they are rebuilt"
+        )
+    return OK
+
+
+def _merge(args: argparse.Namespace) -> int:
+    from pipeline.folders.corrections import merge
+
+    return change(args, lambda space: merge(space, args.kept, args.other))
+
+
+def _export(args: argparse.Namespace) -> int:
+    from pipeline.folders.upkeep import export_mapping
+
+    path = args.output or args.file or Path("mapping.json")
+    with opened(args) as space:
+        count = export_mapping(space, path)
+    _tell(args, f"Labels written to {path}: {count}. Keep it as private as RED.", {"file": str(path), "labels": count})
+    return OK
+
+
+def _backup(args: argparse.Namespace) -> int:
+    import time
+
+    from pipeline.folders.upkeep import back_up
+
+    path = args.output or args.file or Path()
+    if path.is_dir():
+        path /= time.strftime("vault-%Y%m%d-%H%M%S.sqlite")
+    with opened(args) as space:
+        back_up(space, path)
+    _tell(args, f"The vault was copied to {path}. Keep it as private as RED.", {"file": str(path)})
+    return OK
+
+
+def _import(args: argparse.Namespace) -> int:
+    from pipeline.folders.upkeep import import_mapping
+
+    with opened(args, create=True) as space:
+        added, summary = import_mapping(space, args.file)
+    rebuilt = summary.files.total()
+    _tell(args, f"New labels: {added}. Files rebuilt: {rebuilt}.", {"added": added, "rebuilt": rebuilt})
+    return OK if summary.all_green else WITHHELD
+
+
+def _tell(args: argparse.Namespace, message: str, facts: dict[str, object]) -> None:
+    from pipeline.cli.terminal import print_json
+    from pipeline.folders.notes import printable
+
+    if wants_json(args):
+        print_json(facts)
+    else:
+        print(printable(message))

@@ -1,0 +1,28 @@
+"""Reading a file back out of GREEN, as its recipient would."""
+
+from __future__ import annotations
+
+from extractors import extract
+from extractors.causes import Unreadable
+from pipeline.detect.view import View, blank_out
+
+
+def text_shown(data: bytes, output: str) -> str | None:
+    """The path and the content together. None if the content cannot be read."""
+    path = output.encode(errors="replace").decode().replace("_", " ").replace("/", "\n\n")
+    try:
+        text = data.decode() if output.endswith(".md") else "\n\n".join(extract(data, output).texts())
+    except (Unreadable, UnicodeDecodeError):
+        return None
+    return f"{path}\n\n{text.replace('<br>', ' ')}"
+
+
+def terms_shown(data: bytes, output: str, never_hide: tuple[str, ...] = ()) -> set[str] | None:
+    """Whatever in the file the vault could know as a term."""
+    from pipeline.detect.phrases import phrases_of
+    from pipeline.detect.spread import terms_in
+
+    if (text := text_shown(data, output)) is None:
+        return None
+    view = View(text).text
+    return terms_in(blank_out(view, phrases_of(never_hide).spans(view)))
