@@ -19,9 +19,11 @@ _DATE_OR_TIME = re.compile(
     re.VERBOSE,
 )
 _AMOUNT = re.compile(
-    r"[0-9]{1,3}(?:([ ,.'])[0-9]{3})(?:\1[0-9]{3}){0,6}(?P<cents>[.,][0-9]{1,2})?(?![0-9])"
+    r"[1-9][0-9]{0,2}(?:([ ,.'])[0-9]{3})(?:\1[0-9]{3}){0,6}(?P<cents>[.,][0-9]{1,2})?(?![0-9])"
     r"|[0-9]{1,30}(?P<fraction>[.,][0-9]{1,20}(?![0-9]|\.[0-9]))?"
 )
+_LISTED_NUMBERS = re.compile(r"[0-9]{10,},(?:[0-9]|[0-9]{3,})|[1-9][0-9]*,[0-9]{10,12}")
+_GLUED_SERIES = re.compile(r"[0-9]{1,3}[a-zа-я]{1,3}$")
 _TIMESTAMP = re.compile(
     r"1[4-9][0-9]{8}(?:[0-9]{3}){0,3}|20[0-3][0-9](?:0[1-9]|1[0-2])[0-3][0-9](?:[0-2][0-9](?:[0-5][0-9]){0,2}|[0-9]{9})"
 )
@@ -35,6 +37,8 @@ class Cue(NamedTuple):
 
 def cues_before(low: str, position: int) -> list[Cue]:
     """The cues that may speak of a number at this position, nearest first."""
+    if low[position - 1 : position].isalpha() and (series := _GLUED_SERIES.search(low, max(0, position - 6), position)):
+        position = series.start()
     start = max(0, position - _REACH)
     tokens = _TOKEN.findall(low, max(start, low.rfind("\0", start, position)), position)
     fillers = words("numbers", "fillers")
@@ -64,6 +68,10 @@ def says_plain(cues: list[Cue]) -> bool:
     return bool(cues) and cues[0].meaning in ("PLAIN", "BILL") and cues[0].gap <= 3
 
 
+def follows_number(low: str, start: int) -> bool:
+    return low[max(0, start - 4) : start].rstrip(" /\\,\n\t")[-1:].isdigit()
+
+
 def date_end(low: str, position: int) -> int | None:
     """Where a date, a time or a span of years that begins here ends."""
     match = _DATE_OR_TIME.match(low, position)
@@ -75,10 +83,10 @@ def amount_end(low: str, position: int) -> int | None:
     match = _AMOUNT.match(low, position)
     if not match:
         return None
-    # In a line of comma-separated values, «79001234567,15» is no fraction.
-    fraction = match["fraction"] and not (match.start("fraction") - position > 9 and len(match["fraction"]) != 3)
-    if fraction and match["fraction"][0] == "," and len(match["fraction"]) > 9:
-        return match.start("fraction") if match.start("fraction") - position < 5 else None
+    # In a line of comma-separated values, neither «79001234567,15» nor «15,79001234567» is a fraction.
+    fraction = match["fraction"]
+    if fraction and _LISTED_NUMBERS.fullmatch(match[0]):
+        return match.start("fraction") if len(fraction) > 9 and match.start("fraction") - position < 9 else None
     is_amount = fraction or match["cents"] or has_unit(low, match.end())
     return match.end() if is_amount or low[max(0, position - 2) : position].strip() in ("$", "€", "£", "₽") else None
 
@@ -89,12 +97,13 @@ def has_unit(low: str, position: int) -> bool:
 
 
 def is_public_code(digits: str) -> bool:
-    """Whether a bare run of digits is a round sum, a timestamp, a bank's BIK, a padded counter or a barcode."""
+    """Whether a bare run of digits is a round sum, a timestamp, a bank's BIK, a tender's number or a barcode."""
     return (
         digits.endswith("00000")
         or digits.startswith("0000")
         or _TIMESTAMP.fullmatch(digits) is not None
         or (len(digits) == 9 and digits.startswith("04"))
+        or (len(digits) == 19 and digits.startswith("0"))
         or (len(digits) == 13 and (digits.startswith("46") or _has_barcode_checksum(digits)))
     )
 
@@ -113,6 +122,7 @@ def is_inside_code(low: str, start: int, end: int) -> bool:
     before, after = low[max(0, start - 2) : start].rjust(2), low[end : end + 2].ljust(2)
     return (
         before[1].isalpha()
+        or (before == "0," and not low[start - 3 : start - 2].isdigit())
         or "a" <= after[0] <= "z"
         or (before[1] in "-." and before[0].isalnum() and (before[1] == "-" or before[0].isdigit()))
         or (after[0] == "-" and after[1].isalnum())

@@ -1,7 +1,7 @@
 """Looks up phrases of a word file in a row of words. A word that ends with `*` stands for all that begin with it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 
@@ -32,6 +32,14 @@ class CueTable:
     def _collect(self, word: str) -> list[tuple[list[str], str]]:
         keys = [word, *(f"{word[:length]}*" for length in range(min(len(word), 20), 1, -1))]
         return sorted((entry for key in keys for entry in self._by_first.get(key, ())), key=lambda e: -len(e[0]))
+
+
+def alternatives(pieces: Iterable[str]) -> str:
+    """A pattern for any of the pieces, longest first, and grouped by first letter so that it fails fast."""
+    tails: dict[str, list[str]] = defaultdict(list)
+    for piece in sorted(pieces, key=len, reverse=True):
+        tails[piece[0]].append(piece[1:])
+    return "(?:" + "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items()) + ")"
 
 
 def _fits(pattern: str, word: str) -> bool:

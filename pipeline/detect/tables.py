@@ -22,7 +22,8 @@ _WIDEST_FORM = 8
 _PEOPLE = frozenset(["PERSON", "ROLE", "SURNAME", "FIRST_NAME", "PATRONYMIC", "PARTY"])
 _HOLDERS = frozenset(["PERSON", "PARTY", "ORG", "ITEM"])
 _VALUE_SIGN = re.compile(
-    r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП |[а-я] (?!Ф\. ?И|И\. ?О)[А-Я]\. ?[А-Я]\."
+    r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП "
+    r"|[а-я] (?!Ф\. ?И|И\. ?О)[А-Я]\. ?[А-Я]\."
 )
 _DIGIT = re.compile("[0-9@]")
 _DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
@@ -104,7 +105,7 @@ def _names_columns(row: Row) -> bool:
     """A row of job titles and departments («Водитель | Отдел доставки») is data, though each could head a column."""
     kinds = {kind_of(cell) for cell in row}
     is_listed = re.search(r"(?i)ф\W*и\W*о\b|сумма|кол-во", "|".join(row))
-    return bool(is_listed or len(kinds & (IDENTIFIERS | {"SURNAME", "PERSON", "PARTY"})) >= 2 and kinds & IDENTIFIERS)
+    return bool(is_listed or (len(kinds & (IDENTIFIERS | {"SURNAME", "PERSON", "PARTY"})) >= 2 and kinds & IDENTIFIERS))
 
 
 def _column_kinds(header: Row, above: Row | None, previous: Kinds) -> Kinds:

@@ -10,9 +10,14 @@ from presets.words import words
 Doubt = tuple[int, int, str]
 
 _RUN = re.compile(r"[0-9](?<![0-9]{2})(?:[ ().№-]{0,3}[0-9]){5}")
+_ORDINARY = re.compile(
+    r"(?:[^0-9]+|(?:[0-9]{1,6}(?:[.,][0-9]{1,4})?|[0-9]{2}\.[0-9]{2}\.[0-9]{4}|[0-9]{4}-[01][0-9]-[0-3][0-9]"
+    r"|[0-9]{1,3}(?: [0-9]{3}){1,2}(?:[.,][0-9]{2})?)(?![ ().№-]{0,3}[0-9])){1,200}"
+)
 _WHOLE_RUN = re.compile(r"[0-9](?:[ ()№-]{0,3}[0-9]){0,40}")
 _TOKEN = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
+_SIGNED_SUM = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){3,}(?![0-9]| [0-9])")
 _AT = re.compile(r"@(?:(?<=\w@)[\w-]{1,60}\.[^\W\d]{2}|(?<![\w@]@)([a-z][a-z0-9_]{3,40})(?![\w(/]|[.-]\w))")
 _RULER = re.compile(r"\n\|?(?: ?:?-{3,}:? ?\|)+[ :-]*(?=\n|$)")
 _ROW_OF_WORDS = re.compile(r"\n[^0-9\n\ufffc]*+(?=\n)")
@@ -90,8 +95,15 @@ def _doubtful_signs(low: str, hidden: frozenset[str]) -> Iterator[Doubt]:
             yield *at.span(), "at-sign"
 
 
+def _next_run(low: str, position: int, end: int) -> re.Match[str] | None:
+    """A large table is mostly dates and sums, and one pattern passes over them faster than a loop can."""
+    while (ordinary := _ORDINARY.match(low, position, end)) and ordinary.end() > position:
+        position = ordinary.end()
+    return _RUN.search(low, position, end)
+
+
 def _doubtful_runs(low: str, position: int, end: int, hidden: frozenset[str]) -> Iterator[Doubt]:
-    while run := _RUN.search(low, position, end):
+    while run := _next_run(low, position, end):
         position, rule = _judge(low, run.start(), hidden, None)
         if rule and not _is_plain_field(low, run.start()):
             yield run.start(), position, rule
@@ -102,7 +114,7 @@ def _doubtful_cells(
 ) -> Iterator[Doubt]:
     is_explained = [kind in _HARMLESS or (kind in IDENTIFIERS and kind not in hidden) for kind in kinds]
     column = counted = 0
-    while run := _RUN.search(low, position, end):
+    while run := _next_run(low, position, end):
         start = run.start()
         if (line := low.rfind("\n", counted, start)) >= 0:
             column, counted = 0, line
@@ -121,7 +133,7 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     """Where the number that begins here ends, and the rule that doubts it."""
     if end := context.date_end(low, start):
         return end, None
-    shape = _SHAPES.match(low, start)
+    shape = None if _SIGNED_SUM.match(low, start) else _SHAPES.match(low, start)
     if not shape and (end := context.amount_end(low, start)):
         return end, None
     token = shape or _THOUSANDS.match(low, start) or _TOKEN.match(low, start)
@@ -131,7 +143,7 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     if not shape and (count < 6 or (token and token.re is _THOUSANDS)):
         return end, None
     cues = context.cues_before(low, start)
-    if context.says_plain(cues) and not (shape and low[start - 1] == "+"):
+    if context.says_plain(cues) and not (shape and (low[start - 1] == "+" or (cues[0].gap and shape["PHONE"]))):
         return end, None
     cued = cues[0].meaning if cues and cues[0].gap <= 1 else None
     named = cued if cued in IDENTIFIERS else announced if announced in IDENTIFIERS else None

@@ -7,7 +7,10 @@ from functools import cache
 _NAME = r"[A-ZÀ-ÞŞŁŚŻČŠŽ][a-zA-Zß-ž'.-]{1,25}"
 _NAMES = rf"(?:(?:des|de|du|la|le|della|del|dei|di|da|do) |[ld]'){{0,2}}{_NAME}"
 _NUMBER = r"[0-9]{1,5}[A-Za-z]?(?:[/-][0-9]{1,4})?(?![0-9A-Za-z]|[.:][0-9])"
-_UNIT = r"(?:(?i:apt|apartment|suite|ste|unit|flat|floor|room|office|of\.|bldg|bld|building|kv|korp|str)\.? ?#?|#)[0-9]{1,5}[A-Za-z]?"
+_UNIT = (
+    r"(?:(?i:apt|apartment|suite|ste|unit|flat|floor|room|office|of\.|bldg|bld|building|kv|korp|str)\.? ?#?"
+    r"|#)[0-9]{1,5}[A-Za-z]?"
+)
 _AFTER_NAME = (
     "street|st|road|rd|avenue|ave|lane|ln|drive|boulevard|blvd|court|ct|place|square|sq|terrace|way|close|crescent"
     "|gardens|highway|hwy|parkway|circle|mews|grove|prospekt|prospect"
@@ -21,7 +24,8 @@ _LAYOUTS = (
     rf"{_NUMBER},? (?i:rue|avenue|boulevard|bd|allée|chemin|quai|place) {_NAMES}(?: {_NAMES}){{0,2}}",
     rf"{_BEFORE_NAME}{_NAMES}(?: {_NAMES}){{0,2}},? (?:d(?:om|\.)? ?)?{_NUMBER}",
     rf"{_NAME}(?: ?(?i:{_SUFFIX})| (?i:street|st\.|ulitsa|ul\.|prospekt|pereulok|avenue|shosse)),? (?:d\. ?)?{_NUMBER}",
-    rf"(?:{_NAME} ){{1,2}}(?i:soka[kğ]ı?|sok?\.|sk\.|caddesi|cad\.|cd\.|bulvarı|mahallesi|mah\.),? (?:No[.:]? ?)?{_NUMBER}",
+    rf"(?:{_NAME} ){{1,2}}(?i:soka[kğ]ı?|sok?\.|sk\.|caddesi|cad\.|cd\.|bulvarı|mahallesi|mah\.),? "
+    rf"(?:No[.:]? ?)?{_NUMBER}",
     r"(?i:p\.?o\.? box) [0-9]{1,6}",
 )
 _POSTCODE = re.compile(

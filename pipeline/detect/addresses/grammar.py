@@ -3,22 +3,18 @@
 import re
 from functools import cache
 
-from pipeline.detect.cue_table import CueTable
+from pipeline.detect.cue_table import CueTable, alternatives
 from presets.words import word_file, words
 
 GAP = r"(?:[ ,]{0,3}\n?[ ]{0,3})"
-WORD_START = "(?<![а-яa-z])"
+_WORD_START = "(?<![а-яa-z])"
 _SIGN = r"[.:]?[ \n]?(?:(?:№|n|номер) ?)?"
 _WORD_END = r"(?![а-яa-z0-9])"
 
 
 def any_of(*lists: str) -> str:
-    pieces = (piece for name in lists for piece in word_file("addresses")["patterns"][name].split())
-    return f"(?:{'|'.join(sorted(pieces, key=len, reverse=True))})(?![а-я]|-[а-я])"
-
-
-def _initials(*lists: str) -> str:
-    return "".join(sorted({piece[0] for name in lists for piece in word_file("addresses")["patterns"][name].split()}))
+    pieces = [piece for name in lists for piece in word_file("addresses")["patterns"][name].split()]
+    return f"{alternatives(pieces)}(?![а-я]|-[а-я])"
 
 
 class Grammar:
@@ -27,9 +23,10 @@ class Grammar:
     def __init__(self) -> None:
         numerals = [form for forms in word_file("numbers")["digits"].values() for form in forms.split()]
         self.numerals = frozenset(numerals)
-        numeral = f"(?:{'|'.join(form for form in numerals if not form.isascii())})"
+        numeral = alternatives(form for form in numerals if not form.isascii())
         digits = (
-            r"[0-9]{1,4}(?![0-9]|[.:][0-9]|%)(?:-?[а-яa-z](?![а-яa-z0-9])| ?[«\"][а-я][»\"]| [абвгде](?=,|\.?$|\.?\n| кв))?"
+            r"[0-9]{1,4}(?![0-9]|[.:][0-9]|%)(?:-?[а-яa-z](?![а-яa-z0-9])| ?[«\"][а-я][»\"]"
+            r"| [абвгде](?=,|\.?$|\.?\n| кв))?"
             r"(?: ?[/-] ?[0-9]{1,4}[а-я]?(?![0-9а-я])){0,3}"
         )
         number = rf"(?:{digits}|{numeral}(?: {numeral}| дробь){{0,4}}(?: [аб](?= кв|,))?{_WORD_END})"
@@ -37,10 +34,11 @@ class Grammar:
             r"(?:[0-9]{1,2}(?:-?[а-я]{1,2})?|(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят)[а-я]{2,3})"
         )
         self.street = re.compile(
-            rf"{WORD_START}(?=[{_initials('streets', 'doubtful_streets')}])(?:(?P<sure>{any_of('streets')})|(?P<doubtful>{any_of('doubtful_streets')}))\.?"
+            rf"{_WORD_START}(?={any_of('streets', 'doubtful_streets')})(?:{any_of('streets')}|(?P<doubtful>[а-я-]+))\.?"
         )
         self.house = re.compile(
-            rf"{GAP}(?:(?P<marker>{any_of('houses')}{_SIGN}|№ ?|(?=(?:корп|стр)[.а-я]* ?[0-9])[а-я]+\.? ?))?(?P<number>{number})"
+            rf"{GAP}(?:(?P<marker>{any_of('houses')}{_SIGN}|№ ?"
+            rf"|(?=(?:корп|стр)[.а-я]* ?[0-9])[а-я]+\.? ?))?(?P<number>{number})"
         )
         self.part = re.compile(
             rf"\.?{GAP}(?:(?:(?P<flat>{any_of('flats')})|{any_of('buildings', 'entrances', 'houses')}){_SIGN}"
@@ -48,10 +46,11 @@ class Grammar:
             rf"|{ordinal} (?:подъезд|этаж|парадн|корпус)[а-я]{{0,2}}(?! ?[0-9])|[0-9]{{1,4}} квартира(?! ?[0-9]))"
         )
         self.marked_number = re.compile(
-            rf"{WORD_START}(?=[кду])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д|корп|уч)){_SIGN}(?P<number>{number})"
+            rf"{_WORD_START}(?=[кдув])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д|корп|уч|вл)){_SIGN}(?P<number>{number})"
         )
         self.village = re.compile(
-            rf"(?<![а-яa-z.]){any_of('villages')}(?:\. ?| )[«\"]?(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:-[0-9])?)[»\"]?{GAP}$"
+            rf"(?<![а-яa-z.]){any_of('villages')}(?:\. ?| )[«\"]?"
+            rf"(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:-[0-9])?)[»\"]?{GAP}$"
             rf"|(?<![а-яa-z])(?P<first>[а-я][а-я-]+) (?:с|д|п|пгт|рп|снт|х|ст-ца)\.?,{GAP}$"
         )
         self.street_names = CueTable({"street": ",".join(words("addresses", "street_names"))})

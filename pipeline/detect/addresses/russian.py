@@ -3,26 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from pipeline.detect.addresses import bounds
 from pipeline.detect.addresses.grammar import grammar
 from presets.words import words
 
 Span = tuple[int, int]
 
-_NAME_WORD = re.compile(
-    r"[ :]{0,2}\n? ?[«\"(]?(?P<word>[а-я]\.[а-я]\.|[а-яa-zі]{1,5}\.(?= ?[а-я])|[а-яa-zі][а-яa-zі'-]{0,30}"
-    r"|[0-9]{1,4}(?:-?[а-я]{1,6})?(?= [а-я]{3}))[»\")]?"
-)
-_WORD_BEFORE = re.compile(r"(?<![\w-])([а-я][а-я-]{1,30}|[0-9]{1,3}(?:-?[а-я]{1,2})?|[бмнв]\.)[ \n]{1,2}$")
-_ADJECTIVE = re.compile(r"[а-я-]{2,}(?:ая|яя|ой|ый|ий|ое|ом|ем|ую|ей|ого|ому|ов|ин|ев)|[0-9]{1,3}-?[а-я]{1,2}")
-_MODIFIER = re.compile(r"(?:больш|мал|нов|стар|верхн|нижн|средн|перв|втор|треть)[а-я]{1,3}|[0-9]{1,3}-?[а-я]{1,2}|.\.")
-_VERB = re.compile(r".{2,}(?:[аяиеб]л[ио]|лся|лись|ется|ются|ают|ует|ить|ать|ено|ены|ано)")
 _HOUSE_BEFORE = re.compile(
     r"(?<![\w.,/-])(?:д(?:ом)?\.? ?)?[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?: ?к(?:орп)?\.? ?[0-9])?[ ,]{1,3}$"
 )
 _CUE = re.compile(
     r"(?<![а-я])(?=[апжзмдвн])(?:адрес[а-я]{0,2}(?: (?:доставки|проживания|регистрации|прописки|объекта|клиента|вызова"
     r"|фактическ[а-я]{2,3}|места|жительства|подключения|получателя)){0,2}|(?P<home>прожива[а-я]{1,6}|жив(?:у|ет|ем|ут)"
-    r"|прописан[аы]?|прописка|зарегистрирован[аы]?|мест[оау] жительства)|(?P<trip>достав[а-я]{2,4}|(?:при|за)езжа[а-я]{1,3}"
+    r"|прописан[аы]?|прописка|зарегистрирован[аы]?|мест[оау] жительства)"
+    r"|(?P<trip>достав[а-я]{2,4}|(?:при|за)езжа[а-я]{1,3}"
     r"|подъе[а-я]{3,7}|привез[а-я]{1,3}|забер[а-я]{1,3}|забрать|вызов|выезд|нахожусь))(?![а-я])[ :,*—–-]{1,4}"
     r"(?:(?:я|мы|у меня|такой|его|ее|мой|меня) ){0,2}(?P<on>на |по )?"
 )
@@ -63,7 +57,7 @@ def find_spans(text: str, low: str) -> Iterator[Span]:
 def _from_name(text: str, low: str, position: int) -> Span | None:
     """A house number after a name with no kind of street: «Тула, Новый Торг, 15», «на Гагарина 12», «пос. Тихий, 3»."""
     if (start := _street_like_start(text, low, position)) is not None:
-        end = _house_end(low, position, needs_marker=False)
+        end = bounds.house_end(low, position, needs_marker=False)
         return (start, end) if end else None
     before = _NAME_BEFORE.search(low, max(0, position - 50), position)
     if not before:
@@ -75,9 +69,9 @@ def _from_name(text: str, low: str, position: int) -> Span | None:
     is_name = (
         is_placed and text[start : start + 2].lstrip("«")[0].isupper() and names[0] not in words("addresses", "cities")
     )
-    if not is_name and (before["city"] and not is_placed or not any(grammar().street_names.scan(names[-1:]))):
+    if not is_name and ((before["city"] and not is_placed) or not any(grammar().street_names.scan(names[-1:]))):
         return None
-    end = _house_end(low, before.end("name"), needs_marker=False)
+    end = bounds.house_end(low, before.end("name"), needs_marker=False)
     return (before.start() if before["village"] else start, end) if end else None
 
 
@@ -87,25 +81,29 @@ def _street_like_start(text: str, low: str, position: int) -> int | None:
     if not name:
         return None
     is_place = low.endswith(" на ", 0, name.start()) and _CLOSING_NUMBER.match(low, position)
-    return _with_modifiers(text, low, name.start()) if is_place or _HOUSE_AND_FLAT.match(low, position) else None
+    return bounds.with_modifiers(text, low, name.start()) if is_place or _HOUSE_AND_FLAT.match(low, position) else None
 
 
 def _from_street(text: str, low: str, street: re.Match[str]) -> Span | None:
     start, end = street.span()
     is_doubtful = street["doubtful"] is not None
-    before = _name_start(text, low, start, is_doubtful)
-    if before is not None and (house_end := _house_end(low, end, is_doubtful and not _has_capital(text, low, before))):
+    before = bounds.name_start(text, low, start, is_doubtful)
+    if before is not None and (
+        house_end := bounds.house_end(low, end, is_doubtful and not bounds.has_capital(text, low, before))
+    ):
         return before, house_end
-    if house_end := _named_house_end(text, low, end, is_doubtful, _MOST_NAME_WORDS):
-        numbered = _WORD_BEFORE.search(low, max(0, start - 8), start)
+    if house_end := bounds.named_house_end(text, low, end, is_doubtful, _MOST_NAME_WORDS):
+        numbered = bounds.WORD_BEFORE.search(low, max(0, start - 8), start)
         return numbered.start() if numbered and numbered[1][0].isdigit() and "-" in numbered[1] else start, house_end
-    if not is_doubtful and street[0].startswith(("м", "кв")) and (house_end := _house_end(low, end, False)):
-        return start, house_end  # Estates have numbers for names: «мкр. 5, д. 12».
+    # Estates have numbers for names: «мкр. 5, д. 12».
+    number = grammar().house.match(low, end) if street[0].startswith(("мк", "ми", "м-", "кв")) else None
+    if number and (house_end := bounds.parts_end(low, number.end())) > number.end():
+        return start, house_end
     lead = low[max(0, start - 60) : start].rpartition("\0")[2]
     if not is_doubtful and re.search(
         r"(?:дом[аеу]?|д\.) ?№? ?[0-9]\S{0,5} (?:по|на) (?:\S+ )?$|адресу?:|адресу |прожива|живу", lead
     ):
-        name_end = _name_end(text, low, end)
+        name_end = bounds.name_end(text, low, end)
         if name_end or before is not None:
             return (start, name_end) if name_end else (before or 0, end - street[0].endswith("."))
     return None
@@ -115,24 +113,24 @@ def _from_number(text: str, low: str, marked: re.Match[str]) -> Span | None:
     start = marked.start()
     if grammar().counts_something(low, marked.end()):
         return None
-    end = _parts_end(low, marked.end())
+    end = bounds.parts_end(low, marked.end())
     is_spoken = not marked["number"][0].isdigit()
     if marked["flat"]:
         if house := _HOUSE_BEFORE.search(low, max(0, start - 20), start):
-            name = _typeless_name_start(text, low, house.start())
-            is_quarter = re.match("20[0-9]{2}|[12][0-9] ?г", marked["number"]) and _QUARTER.search(house[0])
-            return None if is_quarter else (house.start() if name is None else name, end)
+            name = bounds.typeless_name_start(text, low, house.start())
+            is_period = re.match("20[0-9]{2}|[12][0-9] ?г", marked["number"]) and _QUARTER.search(house[0])
+            return None if is_period else (house.start() if name is None else name, end)
         spoken = re.search(r"([а-я]{4,}) ((?:[а-я]+ ){1,2})$", low[max(0, start - 60) : start]) if is_spoken else None
         if spoken and grammar().numerals.issuperset(spoken[2].split()):
             first = start - len(spoken[0])
-            name = _typeless_name_start(text, low, first) if spoken[1] in grammar().numerals else first
+            name = bounds.typeless_name_start(text, low, first) if spoken[1] in grammar().numerals else first
             return first if name is None else name, end
         is_quarter = marked["flat"] == "кв" and _QUARTER.search(low, max(0, start - 5), start)
         is_year = len(marked["number"]) == 4 and marked["number"].startswith("20")
         return None if is_quarter or is_year or (is_spoken and marked["flat"] != "квартира") else (start, end)
-    name = _typeless_name_start(text, low, start)
+    name = bounds.typeless_name_start(text, low, start)
     is_named = name is not None and text[name].isupper() and "," in low[start - 2 : start] and not is_spoken
-    if end > marked.end() or is_named or _BY_STREET.match(low, end):
+    if end > marked.end() or is_named or marked["house"] == "вл" or _BY_STREET.match(low, end):
         return start if name is None or (end == marked.end() and not is_named) else name, end
     village = grammar().village.search(low, max(0, start - 60), start)
     return (start, end) if village and (village["first"] or not village[0].startswith("с ")) else None
@@ -145,112 +143,5 @@ def _from_cue(text: str, low: str, cue: re.Match[str]) -> Span | None:
         start = city.end()
     if cue["trip"] and not cue["on"] and start == cue.end() and ":" not in cue[0]:
         return None
-    end = _named_house_end(text, low, start, not cue["on"] and bool(cue["home"]), 2)
+    end = bounds.named_house_end(text, low, start, not cue["on"] and bool(cue["home"]), 2)
     return (start, end) if end else None
-
-
-def _name_words(low: str, position: int, most: int) -> Iterator[re.Match[str]]:
-    for _ in range(most):
-        word = _NAME_WORD.match(low, position)
-        if not word or word["word"] in words("addresses", "not_names"):
-            return
-        yield word
-        position = word.end()
-
-
-def _named_house_end(text: str, low: str, position: int, is_doubtful: bool, most: int) -> int | None:
-    """Where an address ends whose street's name begins here."""
-    needs_marker = False
-    for count, word in enumerate(_name_words(low, position, most)):
-        start = word.start("word")
-        if count == 0:
-            needs_marker = is_doubtful and not _has_capital(text, low, start)
-        elif text[start].islower() and text[position:start].strip()[:1].isupper() and len(word["word"]) > 4:
-            needs_marker = True  # The name is over and the sentence goes on.
-        needs_marker = needs_marker or bool(text[start].islower() and _VERB.fullmatch(word["word"]))
-        is_name = not word["word"][0].isdigit() and not (word["word"].endswith(".") and len(word["word"]) < 3)
-        if is_name and (end := _house_end(low, word.end(), needs_marker or count > 2)):
-            return end
-    return None
-
-
-def _name_end(text: str, low: str, position: int) -> int | None:
-    """Where a street's name ends when no house follows it."""
-    end = None
-    for word in _name_words(low, position, 3):
-        if end and not (text[word.start("word")].isupper() and not text[position:end].isupper()):
-            break
-        end = word.end()
-    return end
-
-
-def _house_end(low: str, position: int, needs_marker: bool) -> int | None:
-    house = grammar().house.match(low, position)
-    if not house:
-        return None
-    end = _parts_end(low, house.end())
-    if house["marker"] or end > house.end():
-        return end
-    is_year = len(house["number"]) >= 4 and house["number"][:4].isdigit()
-    if needs_marker or is_year or grammar().counts_something(low, end):
-        return None
-    return end
-
-
-def _parts_end(low: str, end: int) -> int:
-    for _ in range(8):
-        part = grammar().part.match(low, end)
-        if not part or (len(part[0].strip(" ,").split()[0]) == 1 and grammar().counts_something(low, part.end())):
-            break
-        if re.match(r" [ск] (?:[0-9]+ до|[а-я])", low[end : part.end() + 3]):
-            break  # «…дом 5 с 9 до 18»
-        end = part.end()
-    return end
-
-
-def _name_start(text: str, low: str, position: int, is_doubtful: bool) -> int | None:
-    """Where a name begins that stands before its kind of street: «2-й Тенистый проезд», «Чкалова ул»."""
-    word = _WORD_BEFORE.search(low, max(0, position - 35), position)
-    if not word or word[1] in words("addresses", "not_names") or word[1] in words("addresses", "cities"):
-        return None
-    is_number = word[1].isdigit() and not is_doubtful
-    if not _ADJECTIVE.fullmatch(word[1]) and not is_number and (is_doubtful or not text[word.start()].isupper()):
-        return None
-    return _with_modifiers(text, low, word.start())
-
-
-def _typeless_name_start(text: str, low: str, position: int) -> int | None:
-    position -= low.endswith(", ", 0, position)
-    word = re.search(r"(?<![\w-])[а-я][а-я-]{2,30}(?=[ ,]$)", low[max(0, position - 35) : position])
-    if not word or word[0] in words("addresses", "not_names") or word[0] in words("addresses", "cities"):
-        return None
-    start = position - len(word[0]) - 1
-    if low.endswith(("г. ", "г.", "город "), 0, start) or _VERB.fullmatch(word[0]):
-        return None
-    is_cased = not text[max(0, start - 40) : position + 20].islower()
-    is_name = text[start].isupper() or not is_cased or low.endswith(("на ", "по "), 0, start)
-    return _with_modifiers(text, low, start) if is_name else None
-
-
-def _with_modifiers(text: str, low: str, start: int) -> int:
-    for _ in range(2):
-        word = _WORD_BEFORE.search(low, max(0, start - 35), start)
-        if not word or word[1] in words("addresses", "not_names"):
-            break
-        is_listed = text[word.start() : word.end()].istitle() and low.endswith(", ", 0, word.start())
-        if not _MODIFIER.fullmatch(word[1]) and not (is_listed and word[1] not in words("addresses", "cities")):
-            break
-        start = word.start()
-    return start
-
-
-def _has_capital(text: str, low: str, start: int) -> bool:
-    """Whether a capital marks a name here. At the start of a sentence or among capitals it tells less."""
-    if text[start].isdigit():
-        return bool(re.match(r"[0-9]{1,3}[ -]лет", low[start : start + 8]))
-    if text[start].isupper() and not text[start : start + 2].isupper():
-        return (
-            not re.search(r"(?:^|[\n\0]|[а-я]{4}[.!?] )$", low[max(0, start - 8) : start])
-            or "," in low[start : start + 35]
-        )
-    return low.endswith(("пл. ", "пр. ", "ш. ", "пл.", "пр.", "туп. ", "площади ", "проезде "), 0, start)

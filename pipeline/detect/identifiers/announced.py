@@ -22,6 +22,8 @@ _NUMBERS = {
 }
 _ONE_NUMBER = re.compile(r"[+(]{0,2}[0-9][0-9 ()-]{1,26}[0-9]")
 _MOST_DIGITS = {"PHONE": 13, "INN": 14, "KPP": 10, "OGRN": 16, "SNILS": 12, "PASSPORT": 12}
+_LETTERED = frozenset(["DOC", "PASSPORT", "IBAN", "VAT"])
+_ONE_CODE = re.compile(r"(?=.*[1-9])(?!.*[А-Я]{4})[0-9A-ZА-Я][0-9A-ZА-Я№/: -]{3,40}(?<![ :])")
 _CLEAN = {
     "EMAIL": re.compile(r"[\w.+-]+@[\w.-]+"),
     "TG": re.compile(r"@?[\w.#\\:-]+"),
@@ -45,6 +47,8 @@ def find_announced(kind: str, text: str) -> list[Finding]:
         return [Finding(0, len(text), kind, "header", text.replace(".", ""))]
     if kind == "EMAIL" and _CLEAN[kind].fullmatch(text):
         return [Finding(0, len(text), kind, "header", text.lower())]
+    if kind in _LETTERED and _ONE_CODE.fullmatch(text):
+        return [Finding(0, len(text), kind, "header", code_of(text))]
     low = text.lower()
     if words("numbers", "blanks").issuperset(_WORD.findall(low)):
         return []

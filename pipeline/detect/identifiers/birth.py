@@ -14,7 +14,8 @@ _MONTHS = (
 _MONTH = (
     r"(?:(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе]"
     r"|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек"
-    r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b(?:\.(?= ?[0-9]))?"
+    r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?"
+    r"|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b(?:\.(?= ?[0-9]))?"
 )
 _YEAR = "(?:1[89]|20)[0-9]{2}"
 _CUE = re.compile(
@@ -23,12 +24,15 @@ _CUE = re.compile(
     | (?:дат[а-я]{1,2}|день|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
     | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
     | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|birth[ _]?(?:date|day)|geboren|geb\.|geburtsdatum|data[ _]rozhdeniya
-    | дата\ народження|date\ de\ naissance|née?\ le|fecha\ de\ nacimiento|data\ di\ nascita|data\ urodzenia|do[gğ]um\ tarihi)""",
+    | дата\ народження|date\ de\ naissance|née?\ le|fecha\ de\ nacimiento|data\ di\ nascita|data\ urodzenia
+      |do[gğ]um\ tarihi)""",
     re.VERBOSE,
 )
 # In a list of people, an old date right after a full name is a date of birth.
 _OLD_DATE = re.compile(r"[0-3](?<![0-9].)[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9])(?![0-9])")
-_FULL_NAME = re.compile(r"(?:вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$")
+_FULL_NAME = re.compile(
+    r"(?:[0-9] лет|[ ,:][0-9]{2} года?|вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$"
+)
 _OTHER_EVENT = re.compile(
     r"\0|[а-я]{4}\.\n|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
 )
@@ -41,7 +45,8 @@ def date_pattern() -> re.Pattern[str]:
     year = rf"(?:(?:одна )?тысяча |две тысячи )?(?:{number} ){{0,2}}(?:{ordinal}|{number})\b"
     day = rf"(?:[«\"]?[0-3]?[0-9][»\"]?(?:-?го|-?е|st|nd|rd|th|\.)?|(?:{number} )?{ordinal})"
     return re.compile(
-        rf"(?<!\w)(?:[0-3]?[0-9](?: ?[./,-] ?| )[0-3]?[0-9](?: ?[./,-] ?| )(?:{_YEAR}|[0-9]{{2}})|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]"
+        rf"(?<!\w)(?:[0-3]?[0-9](?: ?[./,-] ?| )[0-3]?[0-9](?: ?[./,-] ?| )(?:{_YEAR}|[0-9]{{2}})"
+        rf"|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]"
         rf"|{day}[ \n-]{{0,2}}(?:of )?{_MONTH}(?:[ ,\n-]{{0,3}}(?:{_YEAR}|[0-9]{{2}}(?= ?г|[.,]|$)|{year}))?"
         rf"|{_MONTH} (?:{day},? )?{_YEAR}|{day} (?:ноль )?(?:{ordinal}|{number}) {year}|[0-3][0-9][01][0-9]{_YEAR}"
         rf"|(?P<year>{_YEAR}|[0-9]{{2}}(?= ?г\.? ?р| года рожд)|{year}(?= год)))(?![0-9])"

@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from pipeline.detect.finding import Finding
 from presets.words import words
 
-_MENTION = re.compile(r"@(?<![\w@].)([a-z_0-9][a-z0-9_]{1,40}(?:[.-][a-z0-9_]{1,30}){0,3})(?![\w(/])")
+_MENTION = re.compile(
+    r"@(?<![\w@].)([a-z_0-9][a-z0-9_]{1,40}(?:[.-][a-z0-9_]{1,30}){0,3}|[а-я]{1,20}_\w{1,20})(?![\w(/])"
+)
 _CUE = re.compile(
     r"""(?<![a-zа-я0-9_/])(?=[a-zнлюстидвауп])(?:
       (?P<russian>ник(?:нейм)?(?:ом|а|у)?|логин(?:ом|а|у)?|юзернейм|скайпе?|телеграмм?е?|телег[аеу]|тг|инст(?:аграме?|[аеу])
         |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател(?:[ьяюе]|ем))
         (?:\ (?:в|на|для)\ [\w.]{1,15}|\ (?:у\ )?(?:меня|него|нее|мой|его|ее)|\ клиента|\ сотрудника)?
         (?P<sign>[*\ ]{0,3}[:=—–-][*\ ]{0,3}|\ )
-    | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github|twitter
-        |vk|handle|account(?:\ name)?|samaccountname|logname|ruser|uid)["'*]{0,2}\ ?[:=]\*{0,2}\ {0,2}
-    | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|invalid\ user|user(?:name)?|login|skype|telegram|logged\ in\ as)\ (?:is\ )?
+    | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github
+      |twitter
+        |vk|handle|account(?:\ name)?|samaccountname|logname|ruser|uid)["'*]{0,2}\ ?[:=—–]\*{0,2}\ {0,2}
+    | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|invalid\ user|user(?:name)?|login|skype|telegram
+      |logged\ in\ as)\ (?:is\ )?
     )[«"'`]?(?P<value>(?:live:|[a-z]{2,15}\\{1,2})?[\w.][\w.\#$-]{1,40}(?<![.-]))(?![\w@(]|://)""",
     re.VERBOSE,
 )

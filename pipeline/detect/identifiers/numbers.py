@@ -10,8 +10,9 @@ from pipeline.detect.identifiers import account, card, documents, inn, kpp, ogrn
 from pipeline.detect.identifiers.digits import digits_of
 
 _START = re.compile(
-    r"[0-9](?<![0-9]{2})"
-    r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}|[0-9] ?[0-9]{2}[ ,;\n]{0,3}(?:номер|ном|no?|№)[ .:°º\n]{0,3}[0-9]{3})"
+    r"[0-9](?<![0-9]{2})(?!(?<=\0\n.)[0-9]{0,7}(?:[.,][0-9]{1,4})?\n\0)"  # Not a cell that is one short number.
+    r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}"
+    r"|[0-9] ?[0-9]{2}[ ,;\n]{0,3}(?:номер|ном|no?|№)[ .:°º\n]{0,3}[0-9]{3})"
 )
 _DIGITS = re.compile("[0-9]+")
 _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
@@ -19,6 +20,8 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
 _UNIT_CODE = re.compile(r"(?<![\w-])[0-9]{3}-[0-9]{3}(?![\w-])")
 _NAME_BEFORE = re.compile(r" [А-Я](?:[а-я]+|\.),? $")
+_GLUED_SERIES = re.compile(r"(?:[0-9]{1,3}[a-zа-я]{1,3}|\b[a-z]{1,2})$")
+_GLUED_TAIL = re.compile("[a-z]{1,3}[0-9][a-z0-9]{0,12}")
 _SHAPES = {
     "INN": inn.SHAPE,
     "KPP": kpp.SHAPE,
@@ -60,7 +63,7 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     cues = context.cues_before(low, start)
     is_plain = context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
-    if not found and not (is_plain and cues[0].gap == 0):
+    if not found and not (is_plain and cues[0].gap == 0 and not context.follows_number(low, start)):
         found = _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
         if found and is_plain and not _is_unmistakable(text, found):
@@ -87,7 +90,12 @@ def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
         end = phone.cued_end(low, start) if meaning == "PHONE" else _end_of(_SHAPES.get(meaning), low, start)
         if end and gap > 2 and not _fits_from_afar(meaning, low, start, end):
             continue
-        if meaning == "INN" and not end and (second := _end_of(kpp.SHAPE, low, start)) and _follows_number(low, start):
+        if (
+            meaning == "INN"
+            and not end
+            and (second := _end_of(kpp.SHAPE, low, start))
+            and context.follows_number(low, start)
+        ):
             return _finding(low, start, second, "KPP", "kpp-cue")
         if not end and rank == 0:
             end = _mistyped_end(low, start, meaning, gap)
@@ -99,6 +107,9 @@ def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
             kind = _TYPES.get(meaning, meaning)
             if meaning in ("PASSPORT", "DOC"):
                 start = documents.series_start(text, start)
+            elif series := _GLUED_SERIES.search(low, max(0, start - 6), start):
+                start = series.start()
+            end = _end_of(_GLUED_TAIL, low, end) or end
             return _finding(low, start, end, kind, f"{kind.lower()}-cue")
     return None
 
@@ -112,16 +123,14 @@ def _fits_from_afar(meaning: str, low: str, start: int, end: int) -> bool:
     return meaning == "ACCOUNT" or not phone.likely_end(low, start)
 
 
-def _follows_number(low: str, start: int) -> bool:
-    return low[max(0, start - 4) : start].rstrip(" /\\,\n")[-1:].isdigit()
-
-
 def _mistyped_end(low: str, start: int, meaning: str, gap: int) -> int | None:
     match = _MISTYPED.match(low, start)
     if not match or gap > 2:
         return None
     count = len(digits_of(match[0]))
-    if (gap or _follows_number(low, start)) and (count < 7 or _THOUSANDS.fullmatch(match[0])):
+    if (gap or context.follows_number(low, start)) and (count < 7 or _THOUSANDS.fullmatch(match[0])):
+        return None
+    if count < 7 and match[0].endswith("000"):
         return None
     if meaning in ("CARD", "BILL", "VAT") and _THOUSANDS.fullmatch(match[0]):
         return None

@@ -4,7 +4,7 @@ import re
 
 from pipeline.detect.identifiers.digits import digits_of
 
-_GAP = r"[ ()._\n–—-]{0,3}"
+_GAP = r"[ ()./_\n–—-]{0,3}"
 _RUSSIAN = re.compile(rf"[78](?:{_GAP}[0-9]){{10}}(?![0-9])")
 _NATIONAL = re.compile(rf"[0-9](?:{_GAP}[0-9]){{9}}(?![0-9])")
 _FOREIGN = re.compile(r"[0-9](?:[ ()./\n–—-]{0,3}[0-9]){7,15}(?![0-9])")
@@ -12,16 +12,19 @@ _PRINTED = re.compile(
     r"""(?:(?<=\()[0-9]{3,5}\)[ -]?[0-9]{1,4}[ -]?[0-9]{2}[ -]?[0-9]{2}
     |(?<=\()0[0-9]{1,4}\)\ ?[0-9]{3,4}[ -]?[0-9]{3,4}
     |[3489][0-9]{2}[ .-][0-9]{3}[ .-][0-9]{2}[ .-][0-9]{2}
-    |9[0-9]{2}(?:[ -][0-9]{7}|[ -][0-9]{3}[ -][0-9]{4}|[0-9]{3}[ -][0-9]{2}[ -][0-9]{2}|[ -][0-9]{2}[ -][0-9]{2}[ -][0-9]{3})
+    |9[0-9]{2}(?:[ -][0-9]{7}|[ -][0-9]{3}[ -][0-9]{4}|[0-9]{3}[ -][0-9]{2}[ -][0-9]{2}
+      |[ -][0-9]{2}[ -][0-9]{2}[ -][0-9]{3})
     |(?:1-)?[2-9][0-9]{2}([.-])[0-9]{3}\1[0-9]{4}
     |0[1-9][0-9]{1,3}[ -][0-9]{3,4}[ -](?:[0-9]{4}|[0-9]{2}[ -][0-9]{2})|0[1-9](?:[ .][0-9]{2}){4}
-    |(?:[0-9]{3,5}[ -](?=[0-9]{1,2}-))?(?:[1-9][0-9]{2}|[2-9]|[2-9][0-9](?!-(?:0[1-9]|1[0-2])))-[0-9]{2}-[0-9]{2}
+    |(?:[0-9]{3,5}[ -](?=[0-9]{1,2}-))?(?:[1-9][0-9]{2}|[2-9]
+      |[2-9][0-9](?!(?<=2.|3[01])-(?:0[1-9]|1[0-2])))-[0-9]{2}-[0-9]{2}
     )(?![0-9]|[-/.][0-9]{3})""",
     re.VERBOSE,
 )
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3})+")
 _USUAL_GROUPS = re.compile(r"[(-]|[0-9]{7}$|[ .][0-9]{2}[ .][0-9]{2}$|[ .][0-9]{3}[ .][0-9]{4}$")
-_CUED = re.compile(r"[0-9](?:[ ()./–-]{0,3}[0-9]){6,12}(?![0-9])")
+_CUED = re.compile(r"(?:[0-9]{1,2}-[0-9]{2}-[0-9]{2}(?!-[0-9])|[0-9](?:[ ()./–-]{0,3}[0-9]){6,12})(?![0-9])")
+_DIALLED_ABROAD = re.compile(r"(?:8[ -]10[ -]|00(?=[1-9][0-9]{0,2}[ (-]))")
 _ALTERNATIVE = re.compile(r"/[0-9]{2}(?:-[0-9]{2})?(?![0-9]|[ ()-]{1,2}[0-9])")
 
 
@@ -31,7 +34,7 @@ def normal_form(value: str) -> str:
         return "7" + digits[1:]
     if len(digits) == 10 and digits[0] in "3489" and value[0] != "+":
         return "7" + digits
-    return digits.removeprefix("00")
+    return digits.removeprefix("810" if len(digits) > 12 else "").removeprefix("00")
 
 
 def sure_end(low: str, start: int) -> int | None:
@@ -40,7 +43,7 @@ def sure_end(low: str, start: int) -> int | None:
     if _has_plus(low, start):
         if russian and (low[start] == "7" or digits_of(russian[0])[1] == "9") and not _THOUSANDS.fullmatch(russian[0]):
             return russian.end()
-        return _foreign_end(low, start)
+        return _foreign_end(low, start, may_be_mistyped=low[start - 1] != " ")
     if russian and not russian[0].isdigit() and _is_russian(russian[0]) and not russian[0][:3].isdigit():
         return russian.end() if digits_of(russian[0])[1] == "9" or "(" in russian[0] else None
     return None
@@ -51,6 +54,10 @@ def likely_end(low: str, start: int) -> int | None:
     russian = _RUSSIAN.match(low, start)
     if russian and _is_russian(russian[0]):
         return russian.end()
+    if (abroad := _DIALLED_ABROAD.match(low, start)) and (
+        end := _foreign_end(low, abroad.end(), may_be_mistyped=False)
+    ):
+        return end
     printed = _PRINTED.match(low, start)
     return printed.end() if printed else None
 
@@ -87,7 +94,7 @@ def _is_russian(value: str) -> bool:
     return code == "9" or (code in "3478" and _USUAL_GROUPS.search(value) is not None)
 
 
-def _foreign_end(low: str, start: int) -> int | None:
+def _foreign_end(low: str, start: int, may_be_mistyped: bool) -> int | None:
     match = _FOREIGN.match(low, start)
     if not match or low[start] == "0":
         return None
@@ -101,4 +108,4 @@ def _foreign_end(low: str, start: int) -> int | None:
         except phonenumbers.NumberParseException:
             break
     is_mistyped = len(digits_of(match[0])) >= 10 and not _THOUSANDS.fullmatch(match[0]) and "." not in match[0][-4:]
-    return match.end() if is_mistyped and low[start - 1] != " " else None
+    return match.end() if is_mistyped and may_be_mistyped else None

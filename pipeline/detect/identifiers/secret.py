@@ -7,10 +7,12 @@ from pipeline.detect.finding import Finding
 from presets.words import words
 
 _CUED = re.compile(
-    r"""(?<![а-я])(?=[птксдptsabc])(?:(?:парол[ьяе]м?|токен|pass(?:word|wd|code|phrase)|pwd|token|secret(?:_key)?|api[ _-]?key|access[_-]?key|bearer
+    r"""(?<![а-яa-z])(?=[птксдptsabc])(?:(?:(?:access|auth|refresh|client|user|db)?(?:token|secret|password)
+      |парол[ьяе]м?|токен|pass(?:wd|code|phrase)|pwd|secret_key|api[ _-]?key|access[_-]?key|bearer
         |session_?id|ключ\ api|api-ключ)(?:\ (?:от|для|к|на)\ [\w.-]{1,20}|\ is)?
       |(?P<word>кодовое\ слово|контрольное\ слово|секретное\ слово)
-      |(?P<digits>пин(?:[ -]?код)?|pin(?:\ code)?|cvv2?|cvc2?|код\ (?:из\ смс|подтверждения|домофона|доступа|от\ \w{3,12})|домофон))
+      |(?P<digits>пин(?:[ -]?код)?|pin(?:\ code)?|cvv2?|cvc2?
+      |код\ (?:из\ смс|подтверждения|домофона|доступа|от\ \w{3,12})|домофон))
     (?P<sign>["'*]{0,2}\ ?[:=—–-]\*{0,2}\ {0,2}|\ )[«"'`]?(?P<value>[^\s\0\ufffc«»"'`,;|&]{3,400})""",
     re.VERBOSE,
 )
@@ -26,9 +28,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _CUED.finditer(low):
         start = match.start("value")
         value = text[start : match.end()].rstrip(".)?:")
-        if not low[match.start() - 1 : match.start()].isalpha() or match["sign"] != " ":
-            if _is_secret(match, value):
-                yield Finding(start, start + len(value), "DOC", "secret", value)
+        if _is_secret(match, value):
+            yield Finding(start, start + len(value), "DOC", "secret", value)
     for match in _ISSUED.finditer(text):
         yield Finding(*match.span(), "DOC", "token", match[0])
     for match in _IN_ADDRESS.finditer(text):

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from pipeline.detect.cue_table import alternatives
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import numbers
 from presets.words import word_file, words
 
 _WORD = re.compile("[a-zа-я]+|[0-9]+")
+_TIMECODE = re.compile(r"\n{1,2}[\[(]?[0-9]{1,2}:[0-9:.,]{2,9}[\])]? {1,3}")
+_LEAD = re.compile(r"(?<![\w:.,])(?:плюс |plus |\+)?(?:[0-9]{1,4}[ -]){0,4}$")
+_INNER_ZERO = re.compile(r"(сот|сто|ста|сти) н[оу]ль(?= (?!н[оу]ль))")
+_MOBILE = re.compile("[78]?9[0-9]{9}")
+_COUNTING = "0123456789101112 109876543210"
 _CONTEXT = 130
 
 
@@ -18,35 +24,42 @@ def values(section: str) -> dict[str, int]:
 
 
 def any_of(section: str) -> str:
-    """A pattern for the words of one section, grouped by first letter so that it fails fast."""
-    tails: dict[str, list[str]] = {}
-    for word in sorted(values(section), key=len, reverse=True):
-        tails.setdefault(word[0], []).append(word[1:])
-    return "(?:" + "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items()) + ")"
+    return alternatives(values(section))
 
 
 @cache
 def _run() -> re.Pattern[str]:
     number, pause = any_of("digits"), "|".join(sorted(words("numbers", "pauses")))
-    item = rf"(?:{number}|{any_of('repeated_digits')}|double|triple|[0-9]{{1,4}})\b"
-    return re.compile(rf"(?<![а-яa-z]){number}(?:[ ,.\n…–—-]{{1,4}}(?:(?:{pause})[ ,.…]{{1,4}}){{0,2}}{item}){{2,40}}")
+    item = rf"(?:{number}|{any_of('repeated_digits')}|double|triple|[0-9]{{1,4}}(?!:[0-9]))\b"
+    joint = rf"(?:[ ,.…]{{0,3}}{_TIMECODE.pattern}|[ ,.\n…–—-]{{1,4}})(?:(?:{pause})[ ,.…]{{1,4}}){{0,2}}"
+    return re.compile(rf"(?<![а-яa-z]){number}(?:{joint}{item}){{2,40}}")
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
     for match in _run().finditer(low):
         start, end = match.span()
-        lead = re.search(r"(?:плюс |plus |\+)?(?:[0-9]{1,4}[ -]){0,4}$", low[max(0, start - 25) : start])
-        start -= len(lead[0]) if lead else 0
-        digits = to_digits(_WORD.findall(low, start, end))
-        if len(digits) < 5 or digits in "0123456789101112" or digits in "109876543210":
+        lead = _LEAD.search(low, max(0, start - 25), start)
+        start = lead.start() if lead else start
+        digits = _likeliest_digits(_TIMECODE.sub(" ", low[start:end]))
+        if len(digits) < 5 or digits in _COUNTING:
             continue
         before = low[max(0, start - _CONTEXT) : start] + ("+" if low.startswith(("плюс", "plus", "+"), start) else "")
         written = before + digits + low[end : end + 30]
         found = numbers.read_number(written, written, len(before))
-        if isinstance(found, Finding):
-            yield Finding(start, end, found.type, "dictated", found.key)
-        elif len(digits) > 30:
-            yield Finding(start, end, "DOC", "dictated", digits)
+        if not isinstance(found, Finding) and len(digits) <= 30:
+            continue
+        kind, key = (found.type, found.key) if isinstance(found, Finding) else ("DOC", digits)
+        for timecode in _TIMECODE.finditer(low, start, end):
+            yield Finding(start, timecode.start(), kind, "dictated", key)
+            start = timecode.end()
+        yield Finding(start, end, kind, "dictated", key)
+
+
+def _likeliest_digits(spoken: str) -> str:
+    """«Девятьсот ноль три» is 900 03 or 903. The reading that makes a whole phone number wins."""
+    readings = [to_digits(_WORD.findall(spoken))]
+    readings += (to_digits(_WORD.findall(_INNER_ZERO.sub(r"\1", spoken, count=count))) for count in (1, 2))
+    return next((digits for digits in readings if _MOBILE.fullmatch(digits)), readings[0])
 
 
 def to_digits(spoken: list[str]) -> str:

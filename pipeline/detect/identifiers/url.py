@@ -21,7 +21,8 @@ _PRIVATE_PATH = re.compile(
 )
 _TOKEN = re.compile(r"[A-Za-z0-9]{14,}")
 _PERSONAL_CUE = re.compile(
-    r"(?:портфолио|профил[ье]|личн[а-я]{2,3} (?:сайт|страниц)|мо[йяе]м? (?:сайт|страниц|блог)|блог|резюме|portfolio|profile"
+    r"(?:портфолио|профил[ье]|личн[а-я]{2,3} (?:сайт|страниц)|мо[йяе]м? (?:сайт|страниц|блог)|блог|резюме"
+    r"|portfolio|profile"
     r"|my (?:site|website|page)|personal|homepage|blog)[^\n\0.]{0,15}$"
 )
 

@@ -24,11 +24,10 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _CAR.finditer(low):
         start = match.start() - (2 if low[match.start() - 1] == " " else 1)
         value = low[start : match.end()]
-        if " " in value[:6] and not text[start : match.end()].isupper():
-            # «в 100 км 20 минут» has the shape of a plate.
-            if not _WORDS.isdisjoint(value.split()) or not _VEHICLE.search(low, max(0, start - 50), start):
-                continue
-        if match["region"] or _VEHICLE.search(low, max(0, start - 50), start):
+        is_cued = _VEHICLE.search(low, max(0, start - 50), start) is not None
+        # «в 100 км 20 минут» has the shape of a plate.
+        may_be_words = " " in value[:6] and not text[start : match.end()].isupper()
+        if is_cued and _WORDS.isdisjoint(value.split()) if may_be_words else is_cued or match["region"]:
             yield Finding(start, match.end(), "DOC", "plate", code_of(value).removesuffix("rus"))
     for match in _TRAILER.finditer(low):
         start = match.start() - (3 if low[match.start() - 1] == " " else 2)
