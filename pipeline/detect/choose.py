@@ -4,7 +4,9 @@ import re
 from itertools import islice
 
 from extractors.document import Document, Field, Table
+from pipeline.detect.organisations.employers import PERIOD
 from presets.policy import PRESETS, preset
+from presets.words import words
 
 _OPENING_TEXTS, _OPENING_CHARACTERS = 600, 12_000
 _ENOUGH_CUES = 3
@@ -19,10 +21,19 @@ def choose_preset(document: Document, name: str) -> str:
     scores = {each: sum(_has_word(opening, cue) for cue in preset(each).cues) for each in PRESETS}
     if _is_conversation(document, opening):
         scores["transcript"] += _ENOUGH_CUES + 1
+    if len(PERIOD.findall(opening)) >= 2:
+        scores["resume"] += 1 + len(
+            _headings(opening)
+            & (words("organisations", "experience_headings") | words("organisations", "other_headings"))
+        )
     if any(isinstance(block, Table) for block in document.blocks) and scores["accounting"]:
         scores["accounting"] += 1
     best = max(PRESETS, key=scores.__getitem__)
     return best if scores[best] >= _ENOUGH_CUES else "default"
+
+
+def _headings(opening: str) -> set[str]:
+    return {line.strip("#*_: ") for line in opening.split("\n") if len(line) < 40}
 
 
 def _has_word(text: str, cue: str) -> bool:

@@ -147,7 +147,7 @@ class _Search:
         if policy.hidden.isdisjoint(("PERSON", "ORG", "LOC")):
             return text
         tokens = Tokens(text, ner=policy.ner)
-        items = list(joined.stretches("ITEM"))
+        items = list(joined.stretches("ITEM", "LABEL"))
         found = organisations.find_certain(tokens, policy) if "ORG" in policy.hidden else []
         taken = [(each.start, each.end) for each in found]
         if "PERSON" in policy.hidden:

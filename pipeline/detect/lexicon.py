@@ -21,8 +21,13 @@ SURNAME_ENDING = re.compile(
     r"|(?:[чнлрдвщ][ую]к|[яо]нц|ян|[ое]вич)(?:а|у|[ое]м|е)?|дзе|швили|заде|[ыи]х|[иаую]с?к[аи]с)$"
 )
 PATRONYMIC_ENDING = re.compile(r"..(?:(?:[оеь]вич|ьич|[аеи]ныч)(?:а|у|ем|е)?|(?:[ое]вн|ин?ичн)(?:а|ы|е|у|ой))$")
+# Typos and slang are as unknown to the dictionary as foreign names, but end as Russian words do.
+_ORDINARY_ENDING = re.compile(
+    r"..(?:[тлм]ь?ся|[лт][аие]сь|[аеия]ть|[уюая]щ\w\w\w?|ирова\w+|н[ыо](?:[йехм]|го|му|ми)|ная|ьно|ньк[ои]|ски|[цн]и[яиюе]|ость)$|(.)\1\1"
+)
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
-_FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "INTJ", "Apro", "NUMR", "PRED"})
+_FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
+_ENCLITICS = frozenset(["то", "нибудь", "либо", "ка", "таки", "же"])
 _PROPER = {"Name": "first", "Surn": "surname", "Patr": "patronymic", "Geox": "place", "Orgn": "org", "Trad": "org"}
 
 
@@ -111,6 +116,8 @@ def look_up(text: str) -> Word:
         word.in_news = True
         word.first_usage, word.surname_usage, word.place_usage = (each / 100 for each in _usage()[3 * id : 3 * id + 3])
     if word.latin:
+        word.common = word.is_in("people", "english")
+        word.in_news |= word.common
         word.stop = (
             word.is_in("people", "roles") or word.is_in("people", "not_people") or word.is_in("people", "titles")
         )
@@ -118,6 +125,8 @@ def look_up(text: str) -> Word:
     _read_dictionary(word)
     if not word.known and "-" in text:
         return _compound(word)
+    if "-" in text:
+        word.lemmas |= look_up(text.rpartition("-")[2] or "-").lemmas & words("people", "roles")
     if not word.known:
         _guess(word)
     word.surname_shaped = bool(SURNAME_ENDING.search(text))
@@ -179,22 +188,23 @@ def _guess(word: Word) -> None:
 
 
 def _compound(word: Word) -> Word:
+    """«Корж-Залесская» and «Дюма-младший» are names; «экс-советник» and «кто-то» are not."""
     parts = [look_up(part) for part in word.text.split("-") if part]
-    names = [part for part in parts if part.text not in words("people", "particles")] or parts
-    word.common = word.nominal = word.known = all(part.common and part.score < 0.3 for part in parts) or (
-        parts[-1].function and len(parts[-1].text) > 1
-    )
-    word.stop = word.text in _stop_words() or any(part.stop and not part.function for part in parts)
+    names = [part for part in parts if part.text not in words("people", "particles") and not part.stop]
     word.lemmas |= parts[-1].lemmas
+    word.patronymic = parts[-1].patronymic or parts[-1].text in words("people", "patronymic_particles")
+    ordinary = all(part.common and part.score < 0.3 for part in names) and not word.patronymic
+    ordinary = ordinary or parts[-1].is_in("people", "roles")
+    word.common = word.nominal = word.known = ordinary or parts[-1].text in _ENCLITICS or parts[0].text == "по"
+    word.stop = word.text in _stop_words() or (word.common and any(part.stop for part in parts))
+    if word.common:
+        return word
     word.place = any(part.place for part in parts) and not all(part.named for part in names)
     word.first = all(part.first for part in names)
-    word.surname = not word.first and not word.known and any(part.surname and len(part.text) > 3 for part in names)
-    word.patronymic = names[-1].patronymic or parts[-1].text in words("people", "patronymic_particles")
-    word.surname_shaped = names[-1].surname_shaped
-    scores = [part.score if len(part.text) > 2 else 0.2 for part in names]
-    word.score = word.first_usage + word.surname_usage if word.in_news else (max(scores) + min(scores)) / 2
-    if word.stop:
-        word.score = 0
+    word.surname = not word.first and any(part.surname and not part.common for part in names)
+    word.surname_shaped = parts[-1].surname_shaped
+    scores = [part.score if len(part.text) > 2 else 0.2 for part in names] or [0]
+    word.score = max(word.first_usage + word.surname_usage, (max(scores) + min(scores)) / 2 - word.place_usage)
     return word
 
 
@@ -210,5 +220,7 @@ def _score(word: Word) -> float:
     if word.named:
         return 0.05 + 0.85 * usage if word.in_news else 0.45
     if word.known:
-        return usage * (0.6 if word.nominal else 0.25 if word.common else 0.7)
+        return usage * (0.6 if word.nominal else 0.1 if word.common else 0.7)
+    if _ORDINARY_ENDING.search(word.text) and not word.surname_shaped:
+        return min(usage, 0.2)
     return usage if word.in_news else 0.6 if word.surname_shaped else 0.4

@@ -14,9 +14,12 @@ from pipeline.detect.view import BLANK
 
 NER_MODEL = "slovnet_ner_news_v1"
 _TOKEN = re.compile(
-    # Names glued together come apart first: «ИннаЯрцева», «ЯрцеваИВ», «ИВЯрцева».
-    r"(?!Мак[А-Я])[А-Я][а-я]{2,}(?=[А-Я])|[А-Я]{1,2}(?=[А-Я][а-я]{3})"
-    rf"|[^\W\d_]{{1,60}}(?:[-'][^\W\d_]{{1,60}}){{0,4}}|\d{{1,30}}|{BLANK}+|\n[\s\0]*|[^\s_]"
+    rf"""(?=[А-я][А-я]{{0,40}}?[А-Я])(?:  # Glued names come apart: «ИннаЯрцева», «ЯрцеваИВ», «ИВЯрцева», «звонилЯрцев».
+        (?!Мак[А-Я])[А-Я][а-я]{{2,40}}(?=[А-Я]) | (?:[А-Я]{{1,2}}|[а-я]{{2,40}})(?=[А-Я][а-я]{{3}}) )
+    | (?:[А-я]\ ){{3,20}}[А-я](?![\w.])  # Letter-spaced: «З а я ц».
+    | [^\W\d_]{{1,60}}(?:-[^\W\d_]{{1,60}}|'(?![a-zı]{{1,4}}\b)[^\W\d_]{{1,60}}){{0,4}}  # "O'Neil", but not "Neil's".
+    | \d{{1,30}} | {BLANK}+ | \n[\s\0]* | [^\s_]""",
+    re.VERBOSE,
 )
 _LINE = re.compile(r"[^\n]+")
 _SPEAKER = re.compile(r"[^\n]{0,50}?[^\d\n]:\W")
@@ -50,6 +53,8 @@ class Tokens:
                 if token.count("\n") == 1 and text[end : end + 1].islower():
                     continue
                 token = BREAK
+            elif " " in token:
+                token = token.replace(" ", "")
             self.text.append(token)
             self.start.append(start)
             self.end.append(end)

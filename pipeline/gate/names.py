@@ -13,6 +13,7 @@ _WITH_INITIALS = re.compile(
 )
 _FORM_CAPTION = re.compile(r"Ф\. ?И\.|И\. ?О\.|М\. ?П\.|Т\. ?[ЕКДПЧ]\.|Н\. ?Э\.")
 _LATIN_SURNAME = re.compile(r"[A-Z][a-z]{2,}(?:[oe]va?|sk(?:iy|aya)|enko)")
+_WORD_BEFORE = re.compile(r"([А-я]+)\W+(?:(?:по|ПО) )?$")
 _SURE_IN_LOWER_CASE = 0.85
 
 
@@ -31,7 +32,7 @@ def doubtful_names(text: str) -> Iterator[tuple[int, int, str]]:
         return
     for match in _WORD.finditer(text):
         rule = _suspicion(match[0])
-        if rule and (rule != "first_name" or _is_a_person(text, match)):
+        if rule and not _is_a_term(text, match) and (rule != "first_name" or _is_a_person(text, match)):
             yield *match.span(), rule
 
 
@@ -49,6 +50,12 @@ def _suspicion(written: str) -> str:
     if word.score < 0.55:
         return ""
     return "patronymic" if word.patronymic else "first_name" if word.first else "surname"
+
+
+def _is_a_term(text: str, match: re.Match[str]) -> bool:
+    """«фильтр Калмана», «твёрдость по Бринеллю»."""
+    before = _WORD_BEFORE.search(text, max(0, match.start() - 30), match.start())
+    return bool(before and look_up(before[1].lower()).is_in("people", "eponymous"))
 
 
 def _is_a_person(text: str, match: re.Match[str]) -> bool:

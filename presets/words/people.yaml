@@ -3,7 +3,7 @@
 # Stand before a name.
 titles: >
   господин госпожа г-н г-жа г-на г-ну г-ном г-же г-жи г-жу г-жой гражданин гражданка гр товарищ тов ип мистер миссис мисс
-  сэр леди мадам месье синьор пан пани фрау герр доктор профессор уважаемый дорогой тетя дядя фио фамилия зовут звать
+  сэр леди мадам месье синьор фрау герр доктор профессор уважаемый дорогой тетя дядя фио фамилия зовут звать
   mr mrs ms miss dr prof dear hi hello herr frau mme mlle monsieur madame sr sra sayın sayin attn
 # Stand after a name, in the languages that put them there.
 honorifics_after: bey hanım hanim esq jr
@@ -31,7 +31,8 @@ roles: >
   респондент родитель руководитель сварщик свидетель секретарь сестра следователь слесарь собеседник собственник соискатель
   сотрудник сотрудница специалист спикер стажер сторона страхователь студент студентка субподрядчик судья супруг супруга сын
   терапевт тестировщик техник технолог тимлид товаровед тренер управляющий участник ученик ученица учитель учредитель фельдшер
-  хирург цедент цессионарий член экономист экспедитор эксперт электрик юрисконсульт юрист
+  хирург цедент цессионарий член экономист экспедитор эксперт
+  певец певица рэпер блогер музыкант композитор писатель художник спортсмен футболист электрик юрисконсульт юрист
   admin administrator agent analyst assistant author candidate ceo cfo client cto customer designer developer director
   engineer guest head host hr interviewer lead manager moderator officer operator owner participant recruiter speaker
   specialist support team user
@@ -43,6 +44,7 @@ not_people: >
   филиал кадр система бот робот рассылка уведомление компания организация общество лицо физический юридический главный старший
   младший генеральный коммерческий финансовый технический исполнительный вопрос ответ тема решение решить итог задача повестка
   примечание внимание важно срок статус место время цель результат вывод комментарий пример шаг голос мужчина женщина
+  тел моб факс эл исх вх отв исп прим стр табл рис доб каб оф руб коп шт
   слушать выступить постановить присутствовать телефон адрес почта сумма другой прочий и или по для от в на с
   all everyone none null unknown anonymous system bot service true false total name note noreply no reply info error warn
   warning debug undisclosed recipients microsoft office word excel openpyxl python docx libreoffice sales the of and
@@ -178,3 +180,21 @@ latin_first_names: >
   wolfgang yuki yusuf zachary zeynep zoe
 # The same, but also ordinary English words: a name only before another capitalised word.
 latin_ambiguous_first_names: april bill dawn dean frank grace grant guy holly hope jan joy june lee mark max may ray robin rose will
+
+# Things that bear a discoverer's name: «фильтр Калмана», «болезнь Крона». Such a lone surname is a term, and stays.
+eponymous: >
+  закон теорема формула уравнение метод методика алгоритм диаграмма фильтр шкала критерий коэффициент индекс число постоянная
+  функция преобразование ряд распределение эффект принцип модель матрица пирамида цикл кривая парадокс твердость болезнь
+  синдром симптом проба реакция вирус палочка раствор капля мазь катетер воротник чашка колба счетчик датчик двигатель
+  мост диод кран шайба конус азбука шрифт код карта клетка трубка премия
+# Say that the word after them is a place, whoever it was named for.
+place_nouns: г гор город поселок пос пгт село деревня станция ст метро район штат аэропорт филиал склад рейс маршрут
+# Ordinary English words that Russian news does not quote often enough to know.
+english: >
+  about account address after again also amount another attached available because before below best both business call
+  change check claim client could customer date dear delivery details does each email every first following from further
+  good have hello here however invoice just kind last later letter like many meeting might more most much must need next
+  note number once only order other over payment phone please price project purchase purchasing reference refund regarding
+  regards reminder report request return sales same second sent service should since some subject such summary support
+  sure thank thanks that their them then there these they this those through time today tomorrow under unfortunately until
+  very want week were what when where which while will with within without would yesterday your yours

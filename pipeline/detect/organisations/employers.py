@@ -13,8 +13,8 @@ from presets.words import words
 _MONTH = r"(?:(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w{0,6}\.? )"
 _DATE = rf"{_MONTH}?(?:\d\d?[./])?(?:19|20)\d\d(?: ?г(?:ода|г?\.)?)?"
 _NOW = r"(?:(?:по )?(?:наст\w*\.? ?вр\w*\.?|н\. ?в\.?|н/в|сей день)|сейчас|present|now|current)"
-_PERIOD = re.compile(
-    rf"(?:\bс )?{_DATE}\s{{0,3}}(?:[—–-]|по|to)\s{{0,3}}(?:{_DATE}|{_NOW})|\bс {_DATE}|{_DATE} ?[—–-] ?$",
+PERIOD = re.compile(
+    rf"(?:\bс )?{_DATE}[\s\0#]{{0,6}}(?:[—–-]|по|to)[\s\0#]{{0,6}}(?:{_DATE}|{_NOW})|\bс {_DATE}|{_DATE} ?[—–-] ?$",
     re.IGNORECASE | re.MULTILINE,
 )
 _SEPARATORS = frozenset(",|·•—–-/():;*#@")
@@ -22,27 +22,29 @@ _LONGEST_LINE, _LONGEST_NAME = 24, 6
 
 
 def by_position(tokens: Tokens) -> Iterator[Span]:
+    dated = {index for period in PERIOD.finditer(tokens.source) for index in tokens.between(*period.span())}
     lines = list(tokens.lines())
     in_experience = True
     for number, line in enumerate(lines):
-        start, end = tokens.start[line[0]], tokens.end[line[-1]]
         if (heading := _heading(tokens, line)) is not None:
             in_experience = heading
-        elif in_experience and (period := _PERIOD.search(tokens.source, start, end)):
-            own = [index for index in line if not period.start() <= tokens.start[index] < period.end()]
-            below = [list(each) for each in lines[number + 1 : number + 5]]
-            above = [list(each) for each in lines[max(number - 2, 0) : number]][::-1]
-            found = (
-                _employer(tokens, each)
-                for each in [own[:_LONGEST_LINE], *below[:2], *above, *below[2:]]
-                if _is_caption(tokens, each)
-            )
-            if span := next(filter(None, found), None):
-                yield span
+        elif in_experience and not dated.isdisjoint(line):
+            yield from filter(None, [_near_dates(tokens, lines, number, dated)])
         elif ":" in tokens.text[line[0] : line[0] + 4]:
             colon = tokens.text.index(":", line[0])
-            if kind_of(tokens.source[start : tokens.start[colon]]) == "ORG":
+            if kind_of(tokens.source[tokens.start[line[0]] : tokens.start[colon]]) == "ORG":
                 yield from filter(None, [_employer(tokens, list(range(colon, line.stop)))])
+
+
+def _near_dates(tokens: Tokens, lines: list[range], number: int, dated: set[int]) -> Span | None:
+    """Layouts put the employer in the line of the dates, under it or above it."""
+    for offset in (0, 1, 2, -1, -2, 3, 4):
+        if 0 <= number + offset < len(lines):
+            line = [index for index in lines[number + offset] if index not in dated]
+            line = line if offset else line[:_LONGEST_LINE]
+            if _is_caption(tokens, line) and (span := _employer(tokens, line)):
+                return span
+    return None
 
 
 def _heading(tokens: Tokens, line: range) -> bool | None:
@@ -96,6 +98,8 @@ def _is_name(tokens: Tokens, part: list[int]) -> bool:
         word.is_in("people", "roles") or word.is_in("organisations", "not_employers") or word.patronymic
         for word in found
     ):
+        return False
+    if len(found) > 1 and any(word.first and word.only_a_name for word in found):
         return False
     if all(word.place or word.place_usage > 0.6 for word in found[-1:]) and len(found) <= 2 and not found[0].latin:
         return False

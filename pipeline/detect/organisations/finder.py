@@ -9,10 +9,13 @@ from pipeline.detect.finding import Finding
 from pipeline.detect.lexicon import look_up
 from pipeline.detect.organisations import employers, legal_forms, named
 from pipeline.detect.organisations.legal_forms import Span
+from pipeline.detect.people.latin import skeleton
 from pipeline.detect.phrases import Phrases, phrases_of, stems
 from pipeline.detect.tokens import Tokens
 from presets.policy import Policy
 from presets.words import words
+
+_DOMAIN = re.compile(r"(?<![\w@.-])(?:www\.)?(?P<name>[A-Za-z][A-Za-z0-9-]{3,40})(?:\.[a-z]{2,12}){1,2}(?![\w@])")
 
 
 def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
@@ -23,6 +26,8 @@ def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
     )
     if policy.organisations != "legal_form":
         found += _findings(tokens, "noun", legal_forms.by_noun(tokens))
+    if policy.organisations == "employers":
+        found += _findings(tokens, "position", employers.by_position(tokens))
     return found
 
 
@@ -41,8 +46,7 @@ def find_likely(
 
     cover(taken)
     found = _findings(tokens, "header", named.by_header(tokens, free(parties)))
-    if policy.organisations == "employers":
-        found += _findings(tokens, "position", free(employers.by_position(tokens)))
+    found += _findings(tokens, "requisites", free(named.by_requisites(tokens)))
     if policy.organisations != "legal_form":
         cover([*items, *((each.start, each.end) for each in found)])
         found += _findings(tokens, "ner", free(named.by_ner(tokens)))
@@ -60,7 +64,17 @@ def find_bare_names(tokens: Tokens, found: Sequence[Finding]) -> list[Finding]:
     matches = {
         (start, end): keys[name] for start, end, name in Phrases(keys).find(tokens.source) if (start, end) not in known
     }
-    return [Finding(start, end, "ORG", "spread", matches[start, end]) for start, end in _proper(tokens, matches)]
+    bare = [Finding(start, end, "ORG", "spread", matches[start, end]) for start, end in _proper(tokens, matches)]
+    return bare + list(_domains(tokens, keys))
+
+
+def _domains(tokens: Tokens, keys: dict[str, str]) -> Iterator[Finding]:
+    """A site's address gives a masked name away: «Ромтекс» and romteks-group.ru."""
+    sounds = {sound for name in keys if len(sound := skeleton(re.split(r"\W", name.lower())[0])[:8]) > 4}
+    for domain in _DOMAIN.finditer(tokens.source) if sounds else ():
+        name = skeleton(domain["name"].lower())
+        if any(name[at : at + length] in sounds for at in range(len(name)) for length in range(5, 9)):
+            yield Finding(*domain.span(), "URL", "organisation", domain[0].lower())
 
 
 def key_of(name: str) -> str:

@@ -10,9 +10,8 @@ from pipeline.detect.tokens import Case, Tokens
 from presets.words import words
 
 Span = tuple[int, int]
-_QUOTED = re.compile(
-    r"""[«"“„'](?=\S)(?P<name>[^«»"“”„\0]{1,90}?(?:(?<=[ -])[«"“„][^«»"“”„\0]{1,60}(?:[»"”“](?=[^«»"“”„\0]{0,30}[»”]|"))?)?[^«»"“”„\0]{0,30}?)(?:[»"”“]|'(?!\w))"""
-)
+_QUOTE_OR_END = re.compile(r"""[«»"“”„\0]|\n\n|(?<!\w)'|'(?!\w)""")
+_LONGEST_QUOTE = 150
 _OPENING_QUOTES, _CLOSING_QUOTES = "«\"“„'", "»\"”“'"
 _LONGEST_NAME = 4
 _WORDS_BEFORE_QUOTES = 4
@@ -49,11 +48,21 @@ def by_noun(tokens: Tokens) -> Iterator[Span]:
 
 
 def quoted_name(tokens: Tokens, index: int) -> Span | None:
-    if tokens.text[index] in _OPENING_QUOTES and (match := _QUOTED.match(tokens.source, tokens.start[index])):
-        name = match["name"].rstrip()
-        if any(map(str.isalnum, name)) and "\n\n" not in name:
-            return match.start("name"), match.start("name") + len(name)
-    return None
+    """The text inside the quote that opens here. Nested quotes are often closed once for both: «ТД «Вектор»."""
+    source, start = tokens.source, tokens.end[index]
+    if tokens.text[index] not in _OPENING_QUOTES or not source[start : start + 1].strip():
+        return None
+    depth, end = 1, start
+    for mark in _QUOTE_OR_END.finditer(source, start, start + _LONGEST_QUOTE):
+        opens = mark[0] in "«„" or (mark[0] in "\"“'" and source[mark.start() - 1] in " (-")
+        if mark[0] in "\0\n\n" or (opens and end > start):
+            break
+        depth += 1 if opens else -1
+        if not opens:
+            end = mark.start()
+        if not depth:
+            break
+    return (start, end) if any(map(str.isalnum, source[start:end])) else None
 
 
 def _positions(tokens: Tokens, key: str) -> list[int]:

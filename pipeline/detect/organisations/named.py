@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from pipeline.detect.organisations.legal_forms import Span
+from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
 
 
@@ -56,6 +57,27 @@ def by_header(tokens: Tokens, cells: Iterable[Span]) -> Iterator[Span]:
         first = tokens.word[name[0]]
         if not first.stop and len(first.text) > 1 and (tokens.text[name[0]][0].isupper() or not first.common):
             yield tokens.start[name[0]], tokens.end[name[-1]]
+
+
+def by_requisites(tokens: Tokens) -> Iterator[Span]:
+    """A letterhead with no legal form: the words that open a line before «ОГРН» or «ИНН»."""
+    for index in (*tokens.positions.get("огрн", ()), *tokens.positions.get("инн", ())):
+        last = index - 1 - (not tokens.text[index - 1][0].isalnum() and tokens.text[index - 1] != BREAK)
+        first = last + 1
+        while last - first < 3 and tokens.is_word(first - 1) and tokens.text[first - 1][0].isupper():
+            first -= 1
+        name = range(first, last + 1)
+        odd = any(
+            len(tokens.text[each]) > 4 and (tokens.text[each].isupper() or not tokens.word[each].common)
+            for each in name
+        )
+        if (
+            odd
+            and tokens.text[first - 1] in (BREAK, ":")
+            and not any(tokens.word[each].stop for each in name)
+            and not stays(tokens, name)
+        ):
+            yield tokens.start[first], tokens.end[last]
 
 
 def find_places(tokens: Tokens) -> Iterator[Span]:
@@ -111,7 +133,7 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
     if word.org:
         return True
     if word.latin:  # Without a cue, an unknown Latin word in Russian text is far more often a tool or a model.
-        return sure and token.istitle() and word.in_news
+        return sure and token.istitle() and word.in_news and not word.common
     if word.common:
         return sure and word.text.rstrip("аеуом").endswith("банк") and len(word.text) > 6
     return sure and not word.place and word.score < 0.5 and (tokens.case[index] is not Case.SILENT or len(token) > 5)

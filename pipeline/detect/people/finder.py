@@ -12,8 +12,9 @@ from pipeline.detect.lexicon import full_names, look_up
 from pipeline.detect.people import spotting
 from pipeline.detect.people.declension import first_name_forms, surname_forms
 from pipeline.detect.people.growing import grow
-from pipeline.detect.people.latin import skeleton
+from pipeline.detect.people.latin import could_be_latin_name, skeleton
 from pipeline.detect.people.mentions import Mention, read_mentions
+from pipeline.detect.people.namesakes import drop_namesakes
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
@@ -35,7 +36,7 @@ class Clues:
     columns: Stretches = ()
     """Cells under a header for names."""
     items: Stretches = ()
-    """Cells that list goods, which often bear first names."""
+    """Headers, and cells that list goods, which often bear first names."""
     organisations: Stretches = ()
     names: Sequence[Name] = field(default=(), repr=False)
     mailboxes: Sequence[str] = field(default=(), repr=False)
@@ -72,7 +73,8 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
         spotting.by_forms(tokens, _mailbox_words(clues.mailboxes), "mailbox"),
         spotting.by_evidence(tokens),
     )
-    _unmark_product_names(tokens, marks, clues.items)
+    mark(spotting.by_original_spelling(tokens, marks))
+    drop_namesakes(tokens, marks, clues.items)
     mentions = read_mentions(tokens, marks, spelling)
     names = [*clues.names, *(mention.name for mention in mentions)]
     parts = _parts_of(names)
@@ -99,19 +101,6 @@ def _is_sentence(text: str) -> bool:
         word.common and not word.stop and (written.islower() or not (word.nominal or word.named))
         for written, word in found
     )
-
-
-def _unmark_product_names(tokens: Tokens, marks: Marks, items: Stretches) -> None:
-    for start, end in items:
-        for index in tokens.between(start, end):
-            alone = index in marks and not {index - 2, index - 1, index + 1} & marks.keys()
-            word = tokens.word[index]
-            if (
-                alone
-                and marks[index] != "roster"
-                and (word.first or word.latin or not (word.surname or word.surname_shaped or word.patronymic))
-            ):
-                del marks[index]
 
 
 def _parts_of(names: Iterable[Name]) -> set[tuple[str, str]]:
@@ -153,13 +142,11 @@ def _in_other_script(tokens: Tokens, parts: Iterable[tuple[str, str]]) -> Iterat
     latin = [text for text in tokens.positions if "a" <= text[0] < "а" and len(text) > 2]
     if not latin:
         return
-    sounds = {skeleton(word) for _, word in parts if len(word) > 2}
+    sounds = {skeleton(word) for _, word in parts if len(word) > 3}
     surnames = {skeleton(word) for role, word in parts if role == "S" and len(word) > 4}
     for text in latin:
         word = look_up(text)
         cuts = (each for cut in range(1, _LOGIN_LETTERS + 1) for each in (text[cut:], text[:-cut]))
         login = not word.in_news and len(text) > 5 and any(skeleton(each) in surnames for each in cuts)
-        if (login or skeleton(text) in sounds) and not word.stop and not word.is_in("organisations", "technologies"):
-            for index in tokens.positions[text]:
-                if tokens.text[index][0].isupper() or not word.in_news or word.first_usage + word.surname_usage > 0.3:
-                    yield index, "transliteration"
+        if (login or skeleton(text) in sounds) and could_be_latin_name(word):
+            yield from ((index, "transliteration") for index in tokens.positions[text])

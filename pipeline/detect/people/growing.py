@@ -1,8 +1,11 @@
 """Grow a name from a marked word over its neighbours: the rest of it, its particles and its initials."""
 
+import re
+
+from pipeline.detect.lexicon import is_first_name
 from pipeline.detect.natasha_data import name_list
 from pipeline.detect.people.declension import lemmas_of
-from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Case, Tokens
 from presets.words import words
@@ -11,6 +14,7 @@ _ONE_LETTER_WORDS = frozenset("ваиксоуяVIXA")
 _TWO_LETTER_WORDS = frozenset(
     ["РФ", "ИП", "АО", "ТК", "ГК", "УК", "ИТ", "ПО", "ФЗ", "ТЗ", "КП", "ДР", "ЕС", "IT", "HR", "CV"]
 )
+_ORDINAL = re.compile("X{0,2}(?:II|III|IV|VI{1,3}|IX)|X[IVX]")
 _LONGEST_NAME = 5
 
 
@@ -56,7 +60,7 @@ def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]
         function = word.function and tokens.case[near] < Case.CAPITAL
         if beyond in marks or (tokens.is_word(beyond) and not function and _belongs(tokens, marks, beyond, index)):
             return list(range(near, beyond + step, step))
-        if step < 0 and not word.common:
+        if step < 0 and (not word.common or tokens.case[near] is Case.CAPITAL):
             return [near]
     if len(word.text) == 1 or (len(word.text) == 2 and text[near].isupper() and not text[index].isupper()):
         return [near] if _is_initial(tokens, near, index, step) else []
@@ -83,60 +87,73 @@ def _is_initial(tokens: Tokens, near: int, name: int, step: int) -> bool:
 
 
 def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
-    word, case, person = tokens.word[near], tokens.case[near], tokens.person[near]
-    anchor = tokens.word[name]
-    if word.stop or word.latin != anchor.latin or len(word.text) < 2:
+    """Whether the word at `near` is part of the name that has reached `name`."""
+    word, case = tokens.word[near], tokens.case[near]
+    if _ORDINAL.fullmatch(tokens.text[near].upper()):
+        return near > name and not tokens.word[name].latin and tokens.text[near + 1] not in ".-)"
+    if word.latin != tokens.word[name].latin or len(word.text) < 2:
         return False
+    if word.stop:  # «Повар» and «Мельник» are surnames too.
+        return case is Case.CAPITAL and near > name and tokens.word[name].first and tokens.person[near] > 0.25
     if word.latin:
-        if word.is_in("organisations", "technologies"):
-            return False
-        if is_latin_first_name(word) or is_latin_surname(word):
-            return True
-        named_next = near > name or word.is_in("people", "latin_ambiguous_first_names") or not word.in_news
-        return (
-            tokens.text[near][0].isupper() and named_next and not (tokens.text[near].isupper() and len(word.text) < 4)
-        )
-    lacks_surname = _lacks_surname(tokens, marks, name, name - near)
-    other = max(tokens.place[near], tokens.org[near])
-    if case is Case.CAPITAL:
-        if word.function:
-            return person > 0.1 or word.named
-        return person > 0.05 or (
-            other < 0.6 and (not word.place or word.named) and (lacks_surname or not word.common or word.named)
-        )
-    if case is Case.OPENING:
-        if word.function:
-            return person > 0.5
-        # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
-        full = (
-            lacks_surname
-            and anchor.first
-            and tokens.word[name + 1].patronymic
-            and word.nominal
-            and _is_listed(word.text)
-        )
-        return person > 0.3 or full or (other < 0.5 and (word.score > 0.1 or not word.known))
+        return _belongs_in_latin(tokens, near, name)
+    if near < name and word.is_in("people", "eponymous") and tokens.word[name].first_usage < 0.7:
+        return False
     if case is Case.LOWER:
         return not tokens.text[name][0].isupper() and word.score > 0.5 and not word.common
+    if 2 * near - name in marks and (case is Case.CAPITAL or not word.common or word.score > 0.1):
+        return not word.function or case is Case.CAPITAL  # Between two parts of a name.
+    lacks_surname = _lacks_surname(tokens, marks, name, name - near)
+    if case is Case.SILENT:
+        return _belongs_without_case(tokens, near, name, lacks_surname)
+    person, other = tokens.person[near], max(tokens.place[near], tokens.org[near])
     if word.function:
-        return person > 0.7 and word.named
+        return person > 0.1 or word.named if case is Case.CAPITAL else person > 0.5
+    if near < name and not lacks_surname and not word.common and is_first_name(word.text):
+        return True  # «Милан Гаек»: a first name that the dictionary knows only as a place.
+    if case is Case.CAPITAL:
+        if person > 0.05 or (lacks_surname and near > name and not word.place and not word.org):
+            return True
+        return other < 0.6 and (word.named or (not word.place and (lacks_surname or not word.common)))
+    # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
+    full = lacks_surname and tokens.word[name + 1].patronymic and word.nominal and _is_listed(word.text)
+    if word.common and word.score < 0.02 and not _is_listed(word.text):
+        return person > 0.9
+    return person > 0.3 or full or (other < 0.5 and (word.score > 0.1 or not word.known))
+
+
+def _belongs_in_latin(tokens: Tokens, near: int, name: int) -> bool:
+    word, token = tokens.word[near], tokens.text[near]
+    if word.is_in("organisations", "technologies"):
+        return False
+    if is_latin_first_name(word) or is_latin_surname(word):
+        return True
+    if token.islower():
+        return tokens.case[near] is Case.SILENT and tokens.text[name].islower() and could_be_latin_name(word)
+    named = near > name or could_be_latin_name(word) or word.is_in("people", "latin_ambiguous_first_names")
+    return named and not (token.isupper() and len(token) < 4 and not tokens.text[name].isupper())
+
+
+def _belongs_without_case(tokens: Tokens, near: int, name: int, lacks_surname: bool) -> bool:
+    word, person = tokens.word[near], tokens.person[near]
+    if word.function:
+        return person > 0.5 and word.named
     if not word.common:
-        return person > 0.3 or (
-            other < 0.5
-            and not (word.known and not word.named)
-            and (word.score > 0.15 or lacks_surname and len(word.text) > 4)
-        )
-    if person > 0.4 and word.score > 0.02:
+        if word.known and not word.named:
+            return person > 0.15 or (near < name and not lacks_surname and is_first_name(word.text))
+        other = max(tokens.place[near], tokens.org[near])
+        return person > 0.15 or word.named or (other < 0.7 and (word.score > 0.07 or lacks_surname))
+    if person > 0.3 and word.score > 0.02:
         return True
     if not lacks_surname:
-        return word.first and word.score > 0.2
-    beside_patronymic = anchor.patronymic or tokens.word[name + 1].patronymic
-    capitals_in_text = tokens.text[near].isupper() and tokens.has_capitals
-    return (
-        word.score > 0.12
-        or word.surname
-        or (word.nominal and (capitals_in_text or (beside_patronymic and _is_listed(word.text))))
-    )
+        return word.first and word.nominal and (near < name or word.score > 0.2)
+    if word.score > 0.08 or word.surname:
+        return True
+    if tokens.text[near].isupper() and tokens.has_capitals:
+        return word.nominal
+    # An ordinary noun is a surname only right where one is missing: «глеб заяц», «заяц глеб петрович».
+    in_place = near > name or tokens.word[name + 1].patronymic
+    return in_place and word.nominal and _is_listed(word.text)
 
 
 def _lacks_surname(tokens: Tokens, marks: Marks, index: int, step: int) -> bool:

@@ -15,7 +15,9 @@ _SPELLINGS = {
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _GLIDE = re.compile(r"i+(?=[aeou])|(?<=[a-zA-Z])(?<=i)i+")
 _DOUBLE = re.compile(r"(.)\1+")
-_RUSSIAN_SURNAME = re.compile(r"...(?:[oe]va?|sk(?:iy|ii|y|aya|aia)|enko|chuk|[oe]vich|[oe]vna|shvili|dze)$")
+_RUSSIAN_SURNAME = re.compile(
+    r"...(?:[oe]va?|sk(?:iy|ii|y|aya|aia)|enko|chuk|[oe]vich|[oe]vna|shvili|dze|o[gğ]lu)$|^(?:o'|mc)..."
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -31,7 +33,7 @@ def skeleton(word: str) -> str:
 def is_latin_first_name(word: Word) -> bool:
     if word.is_in("people", "latin_first_names"):
         return True
-    if word.stop or word.is_in("organisations", "technologies") or len(word.text) < 4:
+    if word.stop or word.common or word.is_in("organisations", "technologies") or len(word.text) < 4:
         return False
     spellings = _first_names().get(skeleton(word.text), ())
     # The list also has names that spell English words ("Data", "Mail"), so a word of the news must be used as a name.
@@ -40,6 +42,13 @@ def is_latin_first_name(word: Word) -> bool:
 
 def is_latin_surname(word: Word) -> bool:
     return bool(_RUSSIAN_SURNAME.search(word.text)) and word.place_usage < 0.5
+
+
+def could_be_latin_name(word: Word) -> bool:
+    """There is no English dictionary here, but Russian news quotes enough English to know its ordinary words."""
+    if word.stop or word.common or not word.latin or word.is_in("organisations", "technologies") or len(word.text) < 3:
+        return False
+    return not word.in_news or word.first_usage + word.surname_usage > 0.3
 
 
 @cache

@@ -12,6 +12,7 @@ from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
+from presets.words import words
 
 _CASE_NAMES = {"nomn": NOMINATIVE, "gent": declension.GENITIVE, "datv": declension.DATIVE}
 _CASE_NAMES |= {"accs": declension.ACCUSATIVE, "ablt": declension.INSTRUMENTAL, "loct": declension.PREPOSITIONAL}
@@ -55,7 +56,7 @@ def _end(tokens: Tokens, index: int) -> int:
 def _words(tokens: Tokens, run: Sequence[int], spelling: Callable[[int, int], str]) -> list[str]:
     written: list[str] = []
     for index in run:
-        word = spelling(tokens.start[index], _end(tokens, index))
+        word = spelling(tokens.start[index], _end(tokens, index)).replace(" ", "")
         if written and written[-1][-1] == "." and len(tokens.text[index]) == 1 and not tokens.gap(index - 1):
             written[-1] += word
         else:
@@ -81,28 +82,30 @@ def _adjacent(tokens: Tokens, run: Sequence[int], index: int) -> bool:
     if index != last + 2:
         return False
     if tokens.is_line_break(last + 1):  # Only the rest of a name wraps; the next line of a list is someone else.
-        words = [tokens.word[each] for each in run]
+        parts = [tokens.word[each] for each in run]
         word = tokens.word[index]
         if word.patronymic:
-            return words[-1].first
+            return parts[-1].first
         alone = len(run) == 1 and tokens.text[last - 1] != "\n"
-        return (alone and word.first != words[0].first) or (
-            len(run) == 1 and word.first and tokens.word[index + 1].patronymic and not words[0].first
+        return (alone and word.first != parts[0].first) or (
+            len(run) == 1 and word.first and tokens.word[index + 1].patronymic and not parts[0].first
         )
     return tokens.text[last + 1] == "." and len(tokens.text[last]) == 1
 
 
 def _goes_on(tokens: Tokens, run: Sequence[int], index: int) -> bool:
     """False where a second person begins with no comma before: «Анне Ветровой Пётр передал»."""
-    words, word = [tokens.word[each] for each in run], tokens.word[index]
-    if len(run) >= _LONGEST or (word.latin != words[-1].latin and len(word.text) > 1 and len(words[-1].text) > 1):
+    parts, word = [tokens.word[each] for each in run], tokens.word[index]
+    if len(run) >= _LONGEST or (word.latin != parts[-1].latin and len(word.text) > 1 and len(parts[-1].text) > 1):
         return False
-    surnames = [each for each in words if each.surname_shaped and not each.first and not each.patronymic]
+    surnames = [each for each in parts if each.surname_shaped and not each.first and not each.patronymic]
     if len(word.text) == 1:
-        return not (len(words[0].text) == 1 and len(words[-1].text) > 1)
-    if len(words[-1].text) == 1 and len(words[0].text) > 1:
-        return words[0].first and not surnames  # «Аркадий Л. Вайс»
-    has_patronymic = any(each.patronymic for each in words[1:])
+        return not (len(parts[0].text) == 1 and len(parts[-1].text) > 1)
+    if len(parts[-1].text) == 1 and len(parts[0].text) > 1:
+        return parts[0].first and not surnames  # «Аркадий Л. Вайс»
+    if words("people", "patronymic_particles") & {word.text, tokens.word[index + 1].text}:
+        return True
+    has_patronymic = any(each.patronymic for each in parts[1:])
     if word.patronymic:
         return not has_patronymic or len(run) == 2
     if word.first and not word.surname:

@@ -21,6 +21,7 @@ _ORDERS = {1: ("S", "F", "P"), 2: ("FS", "SF", "FP"), 3: ("SFP", "FPS", "FXS", "
 _MASCULINE = re.compile(r"..(?:[ое]в|[иы]н|[сц]кий|ый)$")
 _FEMININE = re.compile(r"..(?:[ое]ва|[иы]на|[сц]кая|ная)$")
 _OBLIQUE = re.compile(r"..(?:(?:[ое]в|[иы]н)(?:у|ым|е|ой)|[сц]к(?:ого|ому|им|ом|ой|ую)|ом|ем)$")
+_FAMILY = re.compile(r"..(?:[ое]в|ин)ы(?:х|ми)?$")
 _ALL_CASES = frozenset(CASES)
 
 
@@ -125,7 +126,7 @@ def _affinity(text: str) -> dict[str, float]:
 def _options(word: str, role: str) -> dict[tuple[str, int], list[tuple[str, float]]]:
     """For each gender and case, the nominatives that the word can be a form of, and how plausible each is."""
     options: dict[tuple[str, int], list[tuple[str, float]]] = {}
-    if role == "I" or word[0] < "а":
+    if role == "I" or word[0] < "а" or (role == "S" and _FAMILY.search(word)):
         return {(gender, case): [(word, 0)] for gender in "mf" for case in CASES}
     head, hyphen, tail = word.rpartition("-")
     for lemma, gender, cases in lemmas_of(tail or word):
@@ -141,9 +142,13 @@ def _options(word: str, role: str) -> dict[tuple[str, int], list[tuple[str, floa
     tail_word = look_up(tail or word)
     if role == "F" and not head:
         for lemma, tag in readings(word):
-            if "voct" in tag.grammemes and "Name" in tag.grammemes and not is_first_name(word):
+            if (
+                "voct" in tag.grammemes
+                and "Name" in tag.grammemes
+                and (lemma in full_names() or not is_first_name(word))
+            ):
                 for gender in "mf":
-                    options.setdefault((gender, NOMINATIVE), []).append((lemma, 5))
+                    options.setdefault((gender, NOMINATIVE), []).append((lemma, 5.5))
     if role in "FX" and not tail_word.known:  # Foreign first names often do not decline.
         for gender in "mf":
             for case in CASES:

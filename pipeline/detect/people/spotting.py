@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
 from presets.words import words
@@ -31,7 +31,7 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
             continue
         other = max(tokens.place[index], tokens.org[index])
         if word.latin:
-            if person > 0.8 and case >= Case.OPENING and word.surname_usage + word.first_usage > 0.5:
+            if person > 0.5 and tokens.text[index][0].isupper() and _could_be_stage_name(tokens, index):
                 yield index, "ner"
         elif case is Case.LOWER:
             if word.only_a_name and word.known and word.score > 0.8 and len(word.text) > 3:
@@ -39,23 +39,35 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
         elif case is Case.SILENT:
             if _silent_name(tokens, index, other):
                 yield index, "ner" if person > 0.3 else "dictionary"
-        elif word.only_a_name and (word.known or word.patronymic or other < 0.9):
+        elif word.only_a_name and (word.known or word.score >= 0.55 or other < 0.9):
             yield index, "dictionary"
         elif not word.common:
             place = tokens.place[index]
-            if person > (0.5 if word.place and not word.named else 0.1) and person > place / 3:
+            unlikely = (word.place and not word.named) or (case is Case.OPENING and word.score < 0.01)
+            if person > (0.7 if unlikely else 0.1) and person > place / 3:
                 yield index, "ner"
             elif word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02):
                 yield index, "shape"
-        elif not word.function or word.named:
+        elif word.named or (not word.function and (word.nominal or case is Case.CAPITAL)):
             # An ordinary word needs the more of the NER, the less it is used as a name.
-            need = 0.9 if word.score < 0.02 else 0.5 if word.score < 0.1 else 0.15 if word.score < 0.5 else 0.02
+            need = 0.7 if word.score < 0.02 else 0.5 if word.score < 0.1 else 0.15 if word.score < 0.5 else 0.02
             if case is Case.OPENING or word.text in in_lower_case:
-                need = 2 if word.score < 0.02 and not word.named else need * 1.5
+                need = 2 if word.score < 0.01 and not word.named else need * 1.5
             if person > need:
                 yield index, "ner"
             elif case is Case.CAPITAL and word.named and word.score > 0.3 and other < 0.5:
                 yield index, "dictionary"
+
+
+def _could_be_stage_name(tokens: Tokens, index: int) -> bool:
+    word = tokens.word[index]
+    if word.common or word.is_in("organisations", "technologies"):
+        return False
+    return (
+        word.surname_usage + word.first_usage > 0.5
+        or tokens.person[index] > 0.8
+        or tokens.word[index - 1].is_in("people", "roles")
+    )
 
 
 def _silent_name(tokens: Tokens, index: int, other: float) -> bool:
@@ -63,10 +75,10 @@ def _silent_name(tokens: Tokens, index: int, other: float) -> bool:
     if word.only_a_name and word.score >= 0.55 and (len(word.text) > 3 or word.score > 0.8):
         return True
     if word.common:
-        return word.score > 0.25 and person * word.score > 0.3
+        return word.score > 0.75 or (word.score > 0.25 and person * word.score > (0.1 if word.named else 0.25))
     if not word.known and not word.in_news and not word.named:
-        return len(word.text) > 3 and person > (0.3 if word.surname_shaped else 0.7)
-    return (person > 0.2 and word.score > 0.15) or word.score > 0.6 + other * 0.4
+        return len(word.text) > 3 and word.score > 0 and person > (0.1 if word.surname_shaped else 0.3)
+    return person * word.score > 0.03 or word.score > 0.5 + other * 0.35
 
 
 def by_initials(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -116,7 +128,7 @@ def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) ->
             and letters + after > 1
         )
     if letters > 1:
-        return not word.function and (
+        return (not word.function or (word.named and case > Case.SILENT)) and (
             word.named or not word.common or (word.nominal and not tokens.text[index].islower())
         )
     return word.score > 0.3 or tokens.person[index] > 0.5
@@ -135,7 +147,7 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
             if not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2 or case is Case.LOWER:
                 continue
             if not word.lemmas.isdisjoint(titles):
-                if case > Case.SILENT or name.score > 0.2 or not name.known:
+                if (case > Case.SILENT or name.score > 0.2 or not name.known) and (name.named or not name.place):
                     yield following, "title"
             elif (word.lemmas & roles or word.lemmas & verbs) and not name.latin:
                 other = max(tokens.place[following], tokens.org[following])
@@ -169,20 +181,39 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
     for index, word in enumerate(tokens.word):
         if not word.latin or not tokens.is_word(index) or word.stop:
             continue
-        after = tokens.word[index + 1]
-        pair = after.latin and tokens.is_word(index + 1) and not after.stop and tokens.text[index + 1][0].isupper()
-        if not tokens.text[index][0].isupper():
-            if is_latin_surname(word) and (len(word.text) > 5 or is_latin_first_name(tokens.word[index - 1])):
+        token, after = tokens.text[index], tokens.word[index + 1]
+        if after.is_in("organisations", "technologies") or tokens.source[tokens.start[index] - 1] in "/_":
+            continue
+        pair = tokens.is_word(index + 1) and tokens.gap(index) == " " and could_be_latin_name(after)
+        # In Russian text two unknown Latin words are more often a product than a person.
+        in_foreign_text = not (token + after.text).isascii() or any(
+            tokens.word[each].latin and tokens.text[each].islower() for each in (index - 1, index + 2)
+        )
+        if token.islower():
+            spoken = pair and tokens.case[index] is Case.SILENT and is_latin_first_name(word)
+            if spoken or (is_latin_surname(word) and len(token) > 5):
                 yield index, "transliteration"
         elif is_latin_surname(word) or is_latin_first_name(word):
-            if not after.is_in("organisations", "technologies"):
-                yield index, "transliteration"
-        elif pair and tokens.text[index].istitle() and tokens.text[index + 1].istitle():
-            rare = not after.in_news or after.surname_usage > 0.4
-            if after.is_in("organisations", "technologies") or word.is_in("organisations", "technologies"):
-                continue
-            if rare and (word.first_usage > 0.6 or word.is_in("people", "latin_ambiguous_first_names")):
+            yield index, "transliteration"
+        elif pair and token.istitle() and tokens.text[index + 1].istitle():
+            if word.first_usage > 0.5 or word.is_in("people", "latin_ambiguous_first_names"):
                 yield index, "latin_name"
+            elif could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text):
+                yield index, "latin_name"
+
+
+def by_original_spelling(tokens: Tokens, marks: Marks) -> Iterator[tuple[int, str]]:
+    """«Люсиль Гарнье (Lucile Garnier)»."""
+    for index in list(marks):
+        if tokens.text[index + 1] == "(" and not tokens.word[index].latin:
+            first = index + 2 + 2 * (tokens.text[min(index + 3, tokens.count)] == ".")  # «(англ. ...)»
+            last = first
+            while last < tokens.count and tokens.word[last].latin and tokens.is_word(last):
+                last += 1
+            inside = tokens.word[first:last]
+            if 1 < len(inside) < 7 and tokens.text[last] in ");," and any(map(could_be_latin_name, inside)):
+                if not any(word.stop or word.is_in("organisations", "technologies") for word in inside):
+                    yield from ((each, "original_spelling") for each in range(first, last))
 
 
 def by_position(
@@ -228,7 +259,7 @@ def by_forms(tokens: Tokens, forms: Collection[str], rule: str) -> Iterator[tupl
     for text in tokens.positions.keys() & forms:
         for index in tokens.positions[text]:
             word, case = tokens.word[index], tokens.case[index]
-            if word.stop or len(text) < 2 or (word.function and case is not Case.CAPITAL):
+            if len(text) < 2 or ((word.stop or word.function) and case is not Case.CAPITAL):
                 continue
             if word.latin or len(text) < 3:
                 if tokens.text[index][0].isupper() or (len(text) > 3 and not word.in_news) or not has_capitals:
