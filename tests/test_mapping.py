@@ -69,6 +69,12 @@ def test_a_continued_mapping_still_serves_the_program_that_wrote_it(path):
         assert {old["key"], *old.get("aliases", [])} <= {new["key"], *new.get("aliases", [])}
 
 
+def test_a_stored_name_is_not_taken_for_a_case_of_another():
+    vault = Vault()
+    load_mapping({"labels": {"{{PERSON_1}}": record("PERSON", "Валерия")}}, vault)
+    assert restore_text("{{PERSON_1}}: для {{PERSON_1}}", vault).text == "Валерия: для Валерии"
+
+
 def test_saving_again_changes_nothing(path):
     mask("Письмо Тимуру Гарифуллину о [PERSON_7].", path)
     saved = path.read_bytes()

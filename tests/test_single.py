@@ -1,7 +1,9 @@
 """`mask`, `unmask` and `presets`, as a user runs them."""
 
+import base64
 import io
 import json
+import random
 import stat
 import subprocess
 import sys
@@ -139,15 +141,10 @@ def test_the_gate_stops_a_masker_that_skips_a_replacement(run, monkeypatch):
 
 
 def test_a_partly_read_file_is_written_and_says_what_was_withheld(run):
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    for row in (["Товар", "Сумма"], ["Бумага", 20], ["Итого", "=B2"]):
-        book.active.append(row)
-    book.save("a.xlsx")
-    code, _, err = run("mask a.xlsx")
-    assert code == 3 and "Бумага" in read("a.masked.md")
-    assert "withheld: a formula has no saved result" in err
+    write("a.md", f"{TEXT}\n{base64.b64encode(random.Random(1).randbytes(900)).decode()}\n")
+    code, _, err = run("mask a.md")
+    assert (code, read("a.masked.md")) == (3, f"{MASKED}\n[не прочитано]\n")
+    assert "withheld: encoded or binary data" in err
 
 
 def test_no_label_is_shown_before_its_mapping_is_safe(run, monkeypatch):

@@ -68,9 +68,9 @@ def mask(args: argparse.Namespace) -> int:
         outputs = [source.with_name(f"{source.stem}.masked{suffix}") for suffix in (".md", source.suffix)]
     else:
         outputs = [None]
-    for output in filter(None, outputs):
-        _check_writable(output, "output")
-        _refuse_overwriting(output, "output", document=source, mapping=mapping)
+    for path in filter(None, outputs):
+        _check_writable(path, "output")
+        _refuse_overwriting(path, "output", document=source, mapping=mapping)
 
     outcome = _process(data, source.name if source else _PIPE_NAME, settings, mapping)
     if outcome.content is None:

@@ -12,6 +12,7 @@ from pipeline.mask.vault import Entry, Vault, VaultError
 from presets.policy import TYPES
 
 VERSION = 1
+_COUNT_ON_FROM = "INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)"
 
 
 def to_mapping(vault: Vault, earlier: Any = None) -> dict[str, Any]:
@@ -78,6 +79,8 @@ def load_mapping(mapping: Any, vault: Vault, origin: str = "") -> int:
                 vault.store([(n, entry.entity)], origin)
                 added += 1
             vault.link((type, key, n) for key in keys)
+            # A gap in the numbers is an entry that someone deleted, and old answers may still hold its label.
+            vault.db.execute(_COUNT_ON_FROM, (type, n))
             vault.teach((term, type, n) for term in entry.entity.terms)
         reserved = map(LABEL.fullmatch, _strings(mapping.get("reserved")))
         vault.reserve(parse_label(match) for match in reserved if match)
@@ -103,10 +106,13 @@ def _describe_foreign(type: str, record: dict[str, Any]) -> tuple[Entity, list[s
     original = record["original"]
     if type not in TYPES:
         return Entity(type, original, original), [original]
-    from pipeline.detect.describe import describe
+    from pipeline.detect.describe import describe, lookups
 
     entity = describe(type, original)
-    if type != "PERSON":
+    if type == "PERSON" and entity.original != original:
+        # The name is stored in the nominative, so «Валерия» is a woman and not a case of «Валерий».
+        entity = next((each for each in lookups(original) if each.type == type and each.original == original), entity)
+    elif type != "PERSON":
         # Answers that exist were written round this very text, legal form and quotes included.
         entity = entity._replace(original=original)
     # Aliases are lower-case keys, such as a first name that was met alone.

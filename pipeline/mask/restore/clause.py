@@ -16,6 +16,7 @@ _QUOTES = {"»": "«", '"': '"', "”": "“", "“": "„", ")": "("}
 _CLAUSE_ENDS = frozenset(",;:—–-()!?")
 _INSIDE_TITLE = ("NOUN", "ADJF", "PRTF", "LABEL", "FOREIGN", "NUMBER")
 _REACH = 16
+_FAR = 32
 
 
 def listed(word: Word, name: str) -> bool:
@@ -45,7 +46,7 @@ def opening_of(words: Sequence[Word], index: int) -> int | None:
 
 def is_title(word: Word) -> bool:
     """A common noun for one person: «директору», «истца»."""
-    proper = word.grammemes & {"Name", "Surn", "Patr", "Abbr", "Fixd", "Geox", "Orgn"}
+    proper = word.grammemes & {"Name", "Surn", "Patr", "Abbr", "Geox", "Orgn"} or (word.capital and word.has("Fixd"))
     return word.pos == "NOUN" and word.has("anim") and not proper
 
 
@@ -62,8 +63,11 @@ def is_modifier(words: Sequence[Word], index: int) -> bool:
     return word.pos == "ADJF" or word.text in POSSESSIVES or (word.pos == "PRTF" and at(words, index - 1).text != ",")
 
 
-def find_titles(words: Sequence[Word], index: int) -> list[int]:
-    """The nouns that a name may be in apposition to, nearest first: «помощнику директора завода «Луч» [PERSON_1]»."""
+def find_titles(words: Sequence[Word], index: int, *, several: bool) -> list[int]:
+    """The nouns that a name may be in apposition to, nearest first: «помощнику директора завода «Луч» [PERSON_1]».
+
+    A plural counts only before `several` names: it does not in «сказал сотрудникам [PERSON_1]».
+    """
     found: list[int] = []
     position = nearest = step_left(words, index)
     while position >= max(0, index - _REACH):
@@ -71,8 +75,9 @@ def find_titles(words: Sequence[Word], index: int) -> list[int]:
         if word.text in _QUOTES and (opening := opening_of(words, position)) is not None:
             position = opening
         elif word.text == "из" and at(words, position - 1).lemma == "один":
-            return [*found, position - 1]
-        elif is_title(word) and (word.has("sing") or _is_for_several(words, position, index)):
+            if any(is_title(each) for each in words[position:index]):
+                return [*found, position - 1]
+        elif is_title(word) and (word.has("sing") or several):
             found.append(position)
             if word.cases.get("gen", 0) + word.cases.get("acc", 0) * word.has("masc", "sing") < 0.3:
                 break
@@ -86,14 +91,6 @@ def find_titles(words: Sequence[Word], index: int) -> list[int]:
             break
         position -= 1
     return found
-
-
-def _is_for_several(words: Sequence[Word], title: int, index: int) -> bool:
-    """«Сотрудникам [PERSON_1] и [PERSON_2]», unlike «сказал сотрудникам [PERSON_1]»."""
-    listing = at(words, index + 1).text in ("и", ",", "(") and any(
-        w.pos == "PERSON" for w in words[index + 2 : index + 9]
-    )
-    return listing and words[title].has("plur")
 
 
 def phrase_start(words: Sequence[Word], index: int) -> int:
@@ -110,18 +107,26 @@ class Clause:
     before: Sequence[Word]
     """Nearest first."""
     after: Sequence[Word]
+    is_listing: bool = False
+    """Whether another person is listed after this one."""
 
     @classmethod
     def around(cls, words: Sequence[Word], start: int, end: int) -> Clause:
-        ends_quotation = at(words, end + 1).text == "»" and at(words, start).text != "«"
-        after = () if ends_quotation else words[end + 1 : end + _REACH]
-        return cls(_until_boundary(words[max(0, start - _REACH) : start][::-1]), _until_boundary(after))
+        before = _skip_brackets(words[max(0, start - _FAR) : start][::-1], ")", "(")
+        after = _skip_brackets(words[end + 1 : end + _FAR], "(", ")")
+        if at(after, 0).text == "»" and at(words, start).text != "«":
+            after = []
+        elif after and after[-1].text in (".", "…"):
+            after.pop()
+        return cls(_until_boundary(_join_subject(before)), _until_boundary(_join_verb(after)), _is_listing(after))
 
     @property
     def verb_before(self) -> Word | None:
-        """A participle counts where it opens the clause, as in «отчёт, подготовленный [PERSON_1]»."""
-        verb = next((word for word in self.before if word.pos in VERBAL), None)
-        return verb or (self.before[-1] if self.before and self.before[-1].pos == "PRTF" else None)
+        """A participle counts next to the name, or where it opens the clause: «отчёт, сданный вчера [PERSON_1]»."""
+        participles = [word for word in (*self.before[:1], *self.before[-1:]) if word.pos == "PRTF"]
+        return next(
+            (word for word in self.before if word.pos in VERBAL or any(word is each for each in participles)), None
+        )
 
     @property
     def verb_after(self) -> Word | None:
@@ -159,6 +164,39 @@ def _is_subject(word: Word, verb: Word) -> bool:
     return not word.has("plur") and (
         not verb.gender or not word.gender or word.has("anim") or verb.gender == word.gender
     )
+
+
+def _skip_brackets(words: Sequence[Word], opening: str, closing: str) -> list[Word]:
+    kept = []
+    inside = False
+    for word in words:
+        if word.text == opening or (inside and word.text == closing):
+            inside = word.text == opening
+        elif not inside:
+            kept.append(word)
+    return kept
+
+
+def _join_verb(after: list[Word]) -> list[Word]:
+    """Step over the aside in «[PERSON_1], по словам коллег, уехал»."""
+    commas = [index for index, word in enumerate(after) if word.text == ","]
+    if len(commas) > 1 and commas[0] == 0 and at(after, commas[1] + 1).pos == "VERB" and not _is_listing(after):
+        return after[commas[1] + 1 :]
+    return after
+
+
+def _join_subject(before: list[Word]) -> list[Word]:
+    """Step over the aside in «директор, узнав об этом, вызвал [PERSON_1]»."""
+    commas = [index for index, word in enumerate(before) if word.text == ","]
+    if len(commas) > 1 and (verb := at(before, commas[0] - 1)).pos == "VERB" and not listed(verb, "speech_verbs"):
+        return before[: commas[0]] + before[commas[1] + 1 :]
+    return before
+
+
+def _is_listing(after: Sequence[Word]) -> bool:
+    partner = at(after, 1)
+    joiner = at(after, 0).text
+    return (joiner in ("и", "или", ",") and partner.pos == "PERSON") or (joiner in ("и", "или") and is_title(partner))
 
 
 def _until_boundary(words: Sequence[Word]) -> Sequence[Word]:

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 from pytrovich.detector import PetrovichGenderDetector
 from pytrovich.enums import Case, Gender, NamePart
@@ -14,6 +13,7 @@ from pytrovich.maker import PetrovichDeclinationMaker
 
 from pipeline.detect.finding import Entity
 from pipeline.detect.lexicon import morph
+from presets.words import words as word_list
 
 CASES = ("nom", "gen", "dat", "acc", "ins", "loc")
 Paradigm = tuple[str, ...]
@@ -28,6 +28,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _DECLINABLE = re.compile(r"[а-яё'’]*[аеёиоуыэюя][а-яё'’]*")
 _MALE_SURNAME = re.compile(r"..(?:[оеё]в|[иы]н|[сц]к[ио]й|ый)$")
 _FEMALE_SURNAME = re.compile(r"..(?:[оеё]ва|[иы]на|ая)$")
+_LONGEST_PARTICLE = 4
 _FLEETING_VOWEL = re.compile(r"(.+[^аеёиоуыэюя])[оеё]([кцл])")
 
 
@@ -66,12 +67,36 @@ def _decline_name(person: Entity) -> Paradigm:
         return (person.original,) * len(CASES)
     seen = frozenset(_fold(piece) for form in person.forms for piece in _WORD.findall(form))
     gender = gender_of(person)
-    declined = []
-    for index, (word, role) in enumerate(zip(words, person.roles, strict=True)):
-        # The father's name before «оглы» or «кызы» does not change.
-        fixed = role == "P" and person.roles[index + 1 : index + 2] == "X"
-        declined.append(_decline_word(word, "X" if fixed else role, gender, seen))
+    roles = _declining_roles(words, person.roles)
+    if not person.gender and not seen:
+        roles = ("X" if _may_be_declined_already(word) else role for word, role in zip(words, roles, strict=True))
+    declined = [_decline_word(word, role, gender, seen) for word, role in zip(words, roles, strict=True)]
     return tuple(map(" ".join, zip(*declined, strict=True)))
+
+
+def _declining_roles(words: list[str], roles: str) -> Iterator[str]:
+    """By whose rules each word declines; X for a word that does not."""
+    eastern = _fold(words[0]) in word_list("cases", "eastern_surnames") and len(words) > 1
+    if eastern and "P" not in roles and "I" not in roles and (len(words) > 2 or not _is_russian_name(words[1])):
+        yield from "X" * (len(words) - 1) + "F"
+        return
+    for word, role, following in zip(words, roles, [*words[1:], ""], strict=True):
+        if _fold(following) in word_list("cases", "after_fathers_name"):
+            yield "X"
+        else:  # A middle name, unlike a particle, is long and has a capital.
+            yield "F" if role == "X" and len(word) > _LONGEST_PARTICLE and word[0].isupper() else role
+
+
+def _may_be_declined_already(word: str) -> bool:
+    """Nothing confirms this as a nominative, and a second ending would misspell it."""
+    word = word.lower()
+    if not word.endswith(("а", "я")) or _FEMALE_SURNAME.search(word):
+        return False
+    return not any(parse.is_known and "nomn" in parse.tag for parse in morph().parse(word))
+
+
+def _is_russian_name(word: str) -> bool:
+    return any(parse.is_known and {"Name", "Surn"} & parse.tag.grammemes for parse in morph().parse(word))
 
 
 def _decline_word(word: str, role: str, gender: str, seen: frozenset[str]) -> Paradigm:
@@ -155,7 +180,7 @@ def _prefer_seen(form: str, seen: frozenset[str]) -> str:
 
 def _spell_like(original: str, form: str) -> str:
     """The form with the original's own letters and capitals, as in «МакКейну» or «ВЕТРОВОЙ»."""
-    shared = len(commonprefix([original.lower(), form]))
+    shared = max(size for size in range(len(original) + 1) if form.startswith(original[:size].lower()))
     tail = form[shared:]
     return original[:shared] + (tail.upper() if original.isupper() else tail)
 

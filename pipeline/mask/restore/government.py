@@ -43,19 +43,26 @@ def cast_votes(words: Words, index: int) -> Iterator[Vote]:
         yield governed
         return
     yield from _by_what_follows(words, index)
-    if (other := _find_partner(words, start)) is not None:
+    clause, previous = Clause.around(words, start, index), at(words, start - 1)
+    if previous.pos == "PERSON" and previous.has("Name"):  # A first name and a surname, each with a label of its own.
+        yield Vote(previous.cases, STRONG)
+    elif (other := _find_partner(words, start)) is not None:
         yield from _by_coordination(words, other, index)
-    elif (titles := find_titles(words, start)) and not _is_new_post(words, titles[-1], index):
+    elif (titles := find_titles(words, start, several=clause.is_listing)) and not _is_new_post(
+        words, titles[-1], index
+    ):
         yield from _by_apposition(words, titles, index)
     else:
-        yield from _by_noun(words, step_left(words, start))
-        yield from vote_by_verb(Clause.around(words, start, index), words[index])
+        yield from _by_noun(words, step_left(words, start), clause)
+        yield from vote_by_verb(clause, words[index])
         yield from _by_place(words, start, index)
 
 
 def _agrees_with_name(words: Words, left: int, index: int) -> bool:
     word = at(words, left)
     if not is_modifier(words, left) or not word.has("sing") or word.text in POSSESSIVES:
+        return False
+    if word.pos == "PRTF" and (at(words, index + 1).pos in ("NOUN", "ADJF") or word.has("actv", "tran")):
         return False
     if word.has("Apro") and word.lemma not in ("сам", "свой", "наш", "ваш", "мой", "некий"):
         return False
@@ -131,6 +138,8 @@ def _is_new_post(words: Words, title: int, index: int) -> bool:
     """In «назначить директором [PERSON_1]» the noun is what the person becomes."""
     noun = words[title]
     start = phrase_start(words, title)
+    if listed(noun, "relational_nouns") or listed(noun, "kin_nouns"):
+        return False
     if noun.cases.get("ins", 0) < 0.5 or at(words, step_left(words, start)).pos == "PREP":
         return False
     verb = Clause.around(words, start, index).verb_before
@@ -172,7 +181,7 @@ def _is_owner(words: Words, titles: Sequence[int], index: int) -> bool:
         return False
     relational = listed(head, "kin_nouns") or listed(head, "relational_nouns")
     if at(words, index + 1).pos == "PERSON":
-        return relational or len(titles) > 1
+        return not person.has("Name") or relational
     # A woman may be «директор», but a man is never «сестра», nor a woman «брат».
     if head.gender and person.gender and head.gender != person.gender and not head.has("ms-f"):
         return listed(head, "kin_nouns") or head.gender == "f"
@@ -182,7 +191,7 @@ def _is_owner(words: Words, titles: Sequence[int], index: int) -> bool:
     return relational and len(titles) == 1 and not owned and not person.has("Name")
 
 
-def _by_noun(words: Words, left: int) -> Iterator[Vote]:
+def _by_noun(words: Words, left: int, clause: Clause) -> Iterator[Vote]:
     noun = at(words, left)
     if listed(noun, "dative_words"):
         yield vote("dat", STRONG)
@@ -190,7 +199,7 @@ def _by_noun(words: Words, left: int) -> Iterator[Vote]:
         return
     elif listed(noun, "dative_nouns"):
         yield vote("dat", STRONG)
-    elif listed(noun, "time_nouns"):
+    elif listed(noun, "time_nouns") and (clause.verb_before or clause.verb_after):
         yield Vote({"nom": 1, "dat": 1, "acc": 1, "ins": 1}, HINT)
     elif not (noun.capital and left):
         yield vote("gen", LIKELY if noun.has("inan") else HINT)
@@ -201,8 +210,17 @@ def _by_place(words: Words, start: int, index: int) -> Iterator[Vote]:
     before, after = at(words, start - 1), at(words, index + 1)
     if before.pos != "PUNCT" or before.text not in ("", ":", ",", "(", ";", *_DASHES):
         return
-    if before.text in (",", *_DASHES) and (titles := find_titles(words, start - 1)) and after.pos == "PUNCT":
-        # «Обратитесь к бухгалтеру, [PERSON_1].»
-        yield Vote(_title_cases(words, titles[-1], index), LIKELY)
-    elif after.pos == "PUNCT" or not Clause.around(words, start, index).verb_after:
+    clause = Clause.around(words, start, index)
+    titles = find_titles(words, start - 1, several=clause.is_listing) if before.text in (",", ":", *_DASHES) else []
+    cases = _title_cases(words, titles[-1], index) if titles else {}
+    if before.text == after.text == "," and at(words, start - 2).lemma == "я":  # «Прошу выдать мне, [PERSON_1], …»
+        cases = _title_cases(words, start - 2, index)
+        yield Vote(cases, STRONG)
+        return
+    if before.text == ":" and not (clause.is_listing and cases.get("dat", 0) + cases.get("ins", 0) > 0.5):
+        cases = {}
+    if cases and not clause.verb_after and (after.pos == "PUNCT" or clause.is_listing):
+        # «Обратитесь к бухгалтеру, [PERSON_1]», «Выдать сотрудникам: [PERSON_1], [PERSON_2]».
+        yield Vote(cases, LIKELY if before.text == "," else STRONG)
+    elif after.pos == "PUNCT" or not clause.verb_after:
         yield vote("nom", LIKELY if before.text == "," else STRONG)

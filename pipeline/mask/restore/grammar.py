@@ -11,7 +11,8 @@ import numpy as np
 
 from pipeline.detect.finding import Entity
 from pipeline.detect.lexicon import morph
-from pipeline.detect.tagger import BREAK, Floats, load_tagger
+from pipeline.detect.natasha_data import Floats
+from pipeline.detect.tagger import BREAK, load_tagger
 from pipeline.mask.restore.declension import CASES, gender_of
 from pipeline.mask.restore.mentions import Mention
 from pipeline.mask.restore.sentences import Token, is_preposition
@@ -118,6 +119,8 @@ def _read(token: Token, row: Floats, people: Mapping[int, Entity]) -> Word:
         return Word(text, "PREP", lemma=text)
     if title := _titles().get(text):
         return Word(text, "NOUN", _normalise(dict.fromkeys(title, 1.0)), text, frozenset(["anim", "sing"]))
+    if token.text.isupper() and 1 < len(text) < 5 and _parses(text)[0].tag.POS != "NOUN":
+        return Word(text, "FOREIGN")  # An abbreviation that happens to spell a word.
     if not "а" <= text[-1] <= "я":
         return Word(text, "NUMBER" if text[-1].isdigit() else "FOREIGN" if text[-1].isalpha() else "PUNCT")
     return _read_russian(text, tagged, token.text[0].isupper())
@@ -138,9 +141,17 @@ def _read_russian(text: str, tagged: Mapping[str, float], capital: bool) -> Word
             cases[case] = cases.get(case, 0) + weight
     lemma = best.normal_form.replace("ё", "е")
     grammemes = frozenset(map(str, best.tag.grammemes))
+    # «Клиент» and «оператор» can be things too, but seldom next to a name.
+    if best.tag.POS == "NOUN" and any(_is_person(parse, best) for _, parse in readings):
+        grammemes = grammemes - {"inan"} | {"anim"}
     if lemma in words("cases", "title_nouns"):
         grammemes = grammemes - {"inan", "masc", "femn", "Name", "Surn"} | {"anim"}
     return Word(text, str(best.tag.POS), _normalise(cases), lemma, grammemes, capital)
+
+
+def _is_person(parse: Any, best: Any) -> bool:
+    proper = parse.tag.grammemes & {"Name", "Surn"}
+    return bool(parse.normal_form == best.normal_form and {"NOUN", "anim", "masc"} in parse.tag and not proper)
 
 
 @lru_cache(50_000)
