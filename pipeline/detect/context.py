@@ -8,7 +8,7 @@ from pipeline.detect.cue_table import CueTable
 from presets.words import word_file, words
 
 _REACH = 130
-_TOKEN = re.compile(r"[0-9]{1,2}:[0-9:.,]+|[а-я]/[а-я]{1,2}(?![а-я])|[a-zа-яі]+|[0-9]+|\ufffc+|\n\n|[;!?|]")
+_TOKEN = re.compile(r"[0-9]{1,2}:[0-9:.,]+|[а-я]/[а-я]{1,2}(?![а-я])|[a-zа-яі]+|[0-9]+|\ufffc+|\n+|[;!?|]")
 _NEXT_WORD = re.compile(r" ?(?:([₽$€£%¥₸])|\(?([a-zа-я]+)(?![a-zа-я]|/[сc]|\.[сc]| ?[:=]))")
 _DAY, _MONTH, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0?[1-9]|1[0-2])", "(?:1[89]|20)[0-9]{2}"
 _DATE_OR_TIME = re.compile(
@@ -46,8 +46,9 @@ def cues_before(low: str, position: int) -> list[Cue]:
     gap, counted = 0, len(tokens)
     for first, end, meaning in reversed(list(_cue_phrases().scan(tokens))):
         for token in reversed(tokens[end:counted]):
-            if token.isdigit() or token[0] == "\ufffc":
-                gap += 3 if gap else 0  # A cue serves a list of numbers, but not the words after its own number.
+            if token.isdigit() or token[0] in "\ufffc\n":
+                # A cue serves a list of numbers, or the next line, but hardly the words that come after those.
+                gap += 3 if gap else 0
             elif token not in fillers and ":" not in token:
                 gap += 1
         cues.append(Cue(meaning, gap))
@@ -60,12 +61,20 @@ def cue_after(low: str, position: int) -> str | None:
     note = low[position : position + 40].partition("\n")[0]
     if not note.startswith((" (", " - ", " — ", " – ", " это ")) or any(map(str.isdigit, note)):
         return None
-    return next((meaning for _, _, meaning in _cue_phrases().scan(_TOKEN.findall(note)[:3])), None)
+    meaning = next((meaning for _, _, meaning in _cue_phrases().scan(_TOKEN.findall(note)[:3])), None)
+    return None if meaning == "TOPIC" else meaning
 
 
 def says_plain(cues: list[Cue]) -> bool:
     """Whether the nearest cue calls the number an order, an article, a sum or the like."""
-    return bool(cues) and cues[0].meaning in ("PLAIN", "BILL") and cues[0].gap <= 3
+    return bool(cues) and cues[0].meaning in ("PLAIN", "TOPIC", "BILL") and cues[0].gap <= 3
+
+
+def surely_says_plain(cues: list[Cue], low: str, start: int) -> bool:
+    """Whether a harmless cue stands right before the number, so that even a phone's shape does not count."""
+    if not says_plain(cues) or cues[0].gap or follows_number(low, start):
+        return False
+    return cues[0].meaning != "TOPIC" or low.endswith(("№", "№ ", "#"), 0, start)
 
 
 def follows_number(low: str, start: int) -> bool:

@@ -16,14 +16,14 @@ _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я]{2})(?=[A-ZА-�
 _WORD = re.compile(r"[a-zа-я]+")
 _LISTING = re.compile(r"[,;/(]| и | или ", re.IGNORECASE)
 _NAME_PARTS = frozenset(["SURNAME", "FIRST_NAME", "PATRONYMIC", "PERSON"])
-_NUMBER_WORDS = frozenset(["номер", "серия", "number", "no", "num"])
+_NUMBER_WORDS = frozenset(["номер", "серия", "series", "number", "no", "num"])
 _LONGEST = 200
 _MOST_WORDS = 14
 
 
 def kind_of(name: str, parents: Sequence[str] = ()) -> str | None:
     """An identifier type, PERSON, ROLE, SURNAME, FIRST_NAME, PATRONYMIC, ORG, PARTY, ITEM, PLAIN or None."""
-    return _kind(name, tuple(parents[-2:])) if len(name) <= _LONGEST else None
+    return _kind(name, tuple(filter(None, parents))[-2:]) if len(name) <= _LONGEST else None
 
 
 @lru_cache(maxsize=2_000)
@@ -44,12 +44,21 @@ def _kind(name: str, parents: tuple[str, ...]) -> str | None:
     if len(header) > _MOST_WORDS:
         return None
     inherited = kind_of(parents[-1], parents[:-1]) if parents else None
+    if inherited in ("PLAIN", "ITEM") and header in (["id"], ["code"], ["number"], ["номер"]):
+        return "PLAIN"
+    if len(parents) == 2 and _is_identity_document(parents) and header and _NUMBER_WORDS.issuperset(header):
+        return "PASSPORT"
     is_neutral = words("headers", "neutral").issuperset(header)
     if inherited and is_neutral and (inherited in IDENTIFIERS or {*_NUMBER_WORDS, "title"}.isdisjoint(header)):
         return "PERSON" if inherited == "TG" and "name" in header else inherited
     kind = _whole_headers().get(" ".join(header)) or _by_phrases(header, bool(_LISTING.search(name)))
     # The "from" and "to" of a period are not people.
     return None if kind in ("ROLE", "FIRST_NAME") and inherited in ("PLAIN", "ITEM") else kind
+
+
+def _is_identity_document(parents: tuple[str, ...]) -> bool:
+    is_document = _words_of(parents[1]) in (["document"], ["doc"], ["документ"], ["identity"])
+    return is_document and kind_of(parents[0]) in ("PERSON", "PARTY")
 
 
 def _joined_kind(upper: str, lower: str) -> str | None:

@@ -32,7 +32,8 @@ _SHAPES = re.compile(
     |(?P<SNILS>[0-9]{3}-[0-9]{3}-[0-9]{3}[ -][0-9]{2})
     |(?P<CARD>[2-6][0-9]{3}(?:[ -][0-9]{4}){3})
     |(?P<PASSPORT>[0-9]{2}[ ]?[0-9]{2}(?:[ ]|[ ]?№[ ]?)[0-9]{6})
-    |(?P<IP>(?:[1-9][0-9]|1[013-9][0-9]|2[0-4][0-9])\.(?:[1-9][0-9]{2}\.[0-9]{1,3}|[0-9]{1,3}\.[1-9][0-9]{2})\.[0-9]{1,3})
+    |(?P<IP>(?:[1-9][0-9]|1[013-9][0-9]|2[0-4][0-9])\.(?![0-9.]{0,8}\b0[0-9])
+        (?:[12][0-9]{2}\.[0-9]{1,3}|[0-9]{1,3}\.[12][0-9]{2})\.[0-9]{1,3})
     )(?![0-9]|[-.][0-9])""",
     re.VERBOSE,
 )
@@ -143,7 +144,8 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     if not shape and (count < 6 or (token and token.re is _THOUSANDS)):
         return end, None
     cues = context.cues_before(low, start)
-    if context.says_plain(cues) and not (shape and (low[start - 1] == "+" or (cues[0].gap and shape["PHONE"]))):
+    is_phone = shape and shape["PHONE"] and len(shape[0]) > 10 and not context.surely_says_plain(cues, low, start)
+    if context.says_plain(cues) and not is_phone and not (shape and low[start - 1] == "+"):
         return end, None
     cued = cues[0].meaning if cues and cues[0].gap <= 1 else None
     named = cued if cued in IDENTIFIERS else announced if announced in IDENTIFIERS else None

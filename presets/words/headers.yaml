@@ -13,7 +13,7 @@ whole:
   PERSON: кто, fn, display name, закреплен за, закреплена за, на имя, на кого
   ADDRESS: дом, д, кв, квартира, корпус, корп, строение, индекс, house, flat, apartment, apt, building, zip, регистрация, adr
   PHONE: т, моб, сот, cell, домашний, мобильный, сотовый, номер для связи
-  DOB: др, д р, г р, гр рожд
+  DOB: birth, рождение, др, д р, г р, гр рожд
   PASSPORT: серия и номер, серия номер, документ серия номер
   DOC: права, ву, в у, вин, договор физлица, pass, pin, пин, secret
   TG: user, пользователь системы, account name, вк, vk, handle
@@ -78,13 +78,14 @@ plain: >-
   кол во, колво, число, объем*, вес, масса, площад*, пробег, показани*, балл*, оценк*, рейтинг*, возраст*, стаж*, дата, даты,
   время, период*, срок*, год, месяц, длительност*, продолжительност*, артикул*, арт, штрих*, код, бик, оквэд*, окпо, окуд, кбк,
   тн вэд, тнвэд, гост, стандарт, списани*, поступлени*, зачислени*, октмо, окато, окпд*, уин, гтд, заказ, заказа, заявки, накладн*, счет* фактур*, вх, исх, входящ* номер, исходящ* номер,
-  рег номер, регистрационн* номер, реестров*, инвентарн*, инв, серийн*, заводск*, табельн*, таб, трек*, парти*, верси*,
+  рег номер, регистрационн* номер, реестров*, идентификатор платежа, номер платежа, номер операции, номер обращения,
+  прибор* учета, счетчик*, инвентарн*, инв, серийн*, заводск*, табельн*, таб, трек*, парти*, верси*,
   должност*, професси*, специальност*, квалификаци*, отдел, подразделени*, департамент, кафедра, город, страна, регион,
   гражданство, статус*, тип, вид, категори*, валют*, ед изм*, единиц*, модел*, марка, имя файла, имя поля, имя хоста,
   имя сервера, имя компьютера, имя таблицы, имя параметра, имя листа, наличие, согласие, роль, кем выдан, когда выдан, amount*, sum, summa,
   total*, subtotal, price*, cost*, salary, balance, revenue, fee, rate, discount, quantity, count, weight, size, score, age,
   date, time, timestamp, duration, year, month, created at, updated at, sku, article, barcode, ean, gtin, isbn, order, invoice,
-  tracking, serial, version, build, hash, checksum, bic, bik, swift, position, job title, department, city, country, region,
+  call id, payment id, transaction id, request id, message id, event id, ticket, tracking, serial, version, build, hash, checksum, bic, bik, swift, position, job title, department, city, country, region,
   state, status, type, category, currency, unit, model, file name, filename, host name, hostname, role, verified, enabled
 
 # Whose value it is. These decide only where no value is named.

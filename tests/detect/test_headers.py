@@ -44,6 +44,8 @@ def test_what_a_header_announces(header, kind):
         (["order", "product"], "name", "ITEM"),
         (["passport"], "number", "PASSPORT"),
         (["customer"], "number", None),
+        (["order", "items", ""], "code", "PLAIN"),
+        (["client", "document"], "series", "PASSPORT"),
         (["phones"], "", "PHONE"),
         (["period", "date"], "from", None),
     ],

@@ -97,8 +97,8 @@ def _from_street(text: str, low: str, street: re.Match[str]) -> Span | None:
         return numbered.start() if numbered and numbered[1][0].isdigit() and "-" in numbered[1] else start, house_end
     # Estates have numbers for names: «мкр. 5, д. 12».
     number = grammar().house.match(low, end) if street[0].startswith(("мк", "ми", "м-", "кв")) else None
-    if number and (house_end := bounds.parts_end(low, number.end())) > number.end():
-        return start, house_end
+    if number and (parts_end := bounds.parts_end(low, number.end())) > number.end():
+        return start, parts_end
     lead = low[max(0, start - 60) : start].rpartition("\0")[2]
     if not is_doubtful and re.search(
         r"(?:дом[аеу]?|д\.) ?№? ?[0-9]\S{0,5} (?:по|на) (?:\S+ )?$|адресу?:|адресу |прожива|живу", lead

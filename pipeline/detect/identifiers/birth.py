@@ -33,6 +33,10 @@ _OLD_DATE = re.compile(r"[0-3](?<![0-9].)[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9
 _FULL_NAME = re.compile(
     r"(?:[0-9] лет|[ ,:][0-9]{2} года?|вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$"
 )
+_HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
+_TABLE_END = re.compile(r"\n[\n\0]")
+_LINE = re.compile(r"[^\n]+")
+_DOTTED = re.compile(rf"(?<![0-9])[0-3]?[0-9]\.[01][0-9]\.{_YEAR}(?![0-9])")
 _OTHER_EVENT = re.compile(
     r"\0|[а-я]{4}\.\n|[0-9]{3}|выда|умер|сконча|принят|[а-я]{4}\. |состо|отме[чт]|праздн|перен|\bдо\b|died|issued"
 )
@@ -73,11 +77,24 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for listed in _OLD_DATE.finditer(low):
         if _FULL_NAME.search(low, max(0, listed.start() - 20), listed.start()):
             yield Finding(*listed.span(), "DOB", "birth-date", normal_form(listed[0]))
+    listed_until = 0
     for cue in _CUE.finditer(low):
         date = _date_before(low, cue.start()) if cue["after"] or cue["either"] else None
         date = date or _date_after(low, cue) or _date_before(low, cue.start())
         if date:
             yield Finding(*date.span(), "DOB", "birth-date", normal_form(date[0]))
+        elif cue.start() >= listed_until and (header := _HEADER_REST.match(low, cue.end())):
+            table_end = _TABLE_END.search(low, header.end())
+            listed_until = table_end.start() if table_end else len(low)
+            yield from _column(low, header.end(), listed_until)
+
+
+def _column(low: str, start: int, end: int) -> Iterator[Finding]:
+    """The earliest date of each line, in a table that is laid out with spaces or tabs."""
+    for line in _LINE.finditer(low, start, end):
+        if dates := list(_DOTTED.finditer(low, *line.span())):
+            date = min(dates, key=lambda date: date[0][-4:])
+            yield Finding(*date.span(), "DOB", "birth-column", normal_form(date[0]))
 
 
 def _date_before(low: str, position: int) -> re.Match[str] | None:

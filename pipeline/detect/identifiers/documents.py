@@ -29,7 +29,7 @@ _CODE = re.compile(
     r"|(?: | ?№ ?|,? номер )[0-9]{2,16}(?![0-9]|[.,:][0-9]| ?г)){0,8}"
 )
 _AFTER_SIGN = re.compile(r"(?:№|номер[а-я]{0,2}|no\.|#)[ :]{0,2}(?=[a-zа-я/-]{0,8}[0-9])")
-_SERIES_ALONE = re.compile(r"сери[яи](?: паспорта)?[ :\n]{1,3}([0-9]{2} ?[0-9]{2})(?![0-9]| ?г)")
+_SERIES_ALONE = re.compile(r"сери[яи](?: паспорта)?[ :_\n]{1,12}([0-9]{2} ?[0-9]{2})(?![0-9]| ?г)")
 _YEAR_PART = re.compile(r"(?<![0-9])20[0-3][0-9](?![0-9])")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3})+")
 # Civil registry certificates: a Roman numeral, two letters and six digits (Ministry of Justice order 167 of 2018).

@@ -12,14 +12,14 @@ from pipeline.detect.identifiers.digits import digits_of
 _START = re.compile(
     r"[0-9](?<![0-9]{2})(?!(?<=\0\n.)[0-9]{0,7}(?:[.,][0-9]{1,4})?\n\0)"  # Not a cell that is one short number.
     r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}"
-    r"|[0-9] ?[0-9]{2}[ ,;\n]{0,3}(?:номер|ном|no?|№)[ .:°º\n]{0,3}[0-9]{3})"
+    r"|[0-9] ?[0-9]{2}[ ,;_\n]{0,12}(?:номер|ном|no?|№)[ .:°º_\n]{0,12}[0-9]{3})"
 )
 _DIGITS = re.compile("[0-9]+")
 _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
 _UNIT_CODE = re.compile(r"(?<![\w-])[0-9]{3}-[0-9]{3}(?![\w-])")
-_NAME_BEFORE = re.compile(r" [А-Я](?:[а-я]+|\.),? $")
+_NAME_BEFORE = re.compile(r"\s[А-Я](?:[а-я]+|\.)[,;|\s]+$")
 _GLUED_SERIES = re.compile(r"(?:[0-9]{1,3}[a-zа-я]{1,3}|\b[a-z]{1,2})$")
 _GLUED_TAIL = re.compile("[a-z]{1,3}[0-9][a-z0-9]{0,12}")
 _SHAPES = {
@@ -63,7 +63,7 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     cues = context.cues_before(low, start)
     is_plain = context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
-    if not found and not (is_plain and cues[0].gap == 0 and not context.follows_number(low, start)):
+    if not found and not context.surely_says_plain(cues, low, start):
         found = _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
         if found and is_plain and not _is_unmistakable(text, found):
@@ -73,7 +73,7 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
 
 def _is_unmistakable(text: str, found: Finding) -> bool:
     if found.type == "PHONE":
-        return len(found.key) == 11 and found.end - found.start > 10
+        return found.end - found.start > 10
     if found.type == "PASSPORT":
         return _NAME_BEFORE.search(text, max(0, found.start - 30), found.start) is not None
     return found.type in ("CARD", "SNILS") or (found.type == "INN" and len(found.key) == 12)
@@ -81,7 +81,7 @@ def _is_unmistakable(text: str, found: Finding) -> bool:
 
 def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
     for rank, (meaning, gap) in enumerate(cues):
-        if gap > _CUE_REACH or meaning == "PLAIN":
+        if gap > _CUE_REACH or meaning in ("PLAIN", "TOPIC"):
             continue
         if meaning in ("DOC", "CONTRACT"):
             if found := documents.read_cued(text, low, start, Cue(meaning, gap)):

@@ -31,6 +31,7 @@ _FINDERS = (
     card.find,
     vehicle.find,
     documents.find,
+    addresses.find_labelled,
     addresses.find,
     numbers.find,
     documents.find_short,
