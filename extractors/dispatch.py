@@ -118,7 +118,7 @@ def _read_binary(data: bytes, format: str) -> Document:
             from extractors.slides import read_pptx
 
             return read_pptx(data)
-        case "doc" | "odt":
+        case "doc" | "odt" | "ppt" | "odp":
             from extractors.libreoffice import read_converted
 
             return read_converted(data, format)

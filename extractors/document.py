@@ -9,9 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from extractors.causes import Cause
+
+
+class Anchor(NamedTuple):
+    """Where a text stands in its file, for writing the file back. The reader and its writer agree on the numbers."""
+
+    area: str
+    row: int
+    column: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +34,7 @@ class Paragraph:
     """A list item's number as displayed ("2.1.", "а)"); empty for a bullet."""
     hidden: bool = False
     """Learned from but never published: deleted revisions, properties, invisible text."""
+    anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +51,7 @@ class Field:
     """The names of the enclosing keys, outermost first. Context and depth only: they are not published from here."""
     front_matter: bool = False
     hidden: bool = False
+    anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +68,10 @@ class Table:
     verbatim: bool = False
     """The cells are Markdown already."""
     hidden: bool = False
+    area: str = field(default="", repr=False, compare=False)
+    """With a cell's row and column numbers, its `Anchor`."""
+    header_cells: Sequence[Sequence[tuple[int, int, int]]] = field(default=(), repr=False, compare=False)
+    """For each column, the row, column and length of the cells that its header was joined from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +120,10 @@ def texts_of(block: Block) -> Iterable[str]:
         case Table():
             return chain.from_iterable(block.rows)
     return ()
+
+
+def anchored(blocks: Iterable[Block], anchor: Anchor) -> list[Block]:
+    return [replace(block, anchor=anchor) if isinstance(block, Paragraph | Field) else block for block in blocks]
 
 
 def _refill(block: Block, supply: Iterator[str]) -> Block:

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Paragraph, Table
+from extractors.document import Anchor, Block, Paragraph, Table
 from extractors.limits import MAX_CELLS
 
 Cells = dict[int, dict[int, str]]
@@ -45,8 +46,16 @@ def blocks_of_grid(rows: Iterable[Sequence[str]], place: str) -> list[Block]:
     return blocks_of_cells(cells, place, {})
 
 
-def blocks_of_cells(cells: Cells, place: str, merges: Merges) -> list[Block]:
-    """The blocks of a sparse grid. The cost follows the cells that hold text, not the range they span."""
+def blocks_of_cells(cells: Cells, place: str, merges: Merges, area: str = "") -> list[Block]:
+    """The blocks of a sparse grid. The cost follows the cells that hold text, not the range they span.
+
+    `area` names the grid in its anchors, where the place alone does not.
+    """
+    blocks = _find_blocks(cells, area or place, merges)
+    return [replace(block, place=place) for block in blocks] if area else blocks
+
+
+def _find_blocks(cells: Cells, place: str, merges: Merges) -> list[Block]:
     rows = [_Row(number, cells[number]) for number in sorted(cells) if cells[number]]
     blocks: list[Block] = []
     room = MAX_CELLS
@@ -153,7 +162,9 @@ def _read_lone_cells(rows: Sequence[_Row], start: int, end: int, place: str) -> 
 
 
 def _write_titles(rows: Iterable[_Row], place: str) -> Iterator[Paragraph]:
-    return (Paragraph(row.cells[column], place) for row in rows for column in sorted(row.cells))
+    for number, cells in rows:
+        for column in sorted(cells):
+            yield Paragraph(cells[column], place, anchor=Anchor(place, number, column))
 
 
 def _measure_header(rows: Sequence[_Row], start: int, merges: Merges) -> int:
@@ -293,20 +304,25 @@ def _heads_next_pair(rows: Sequence[_Row], index: int) -> bool:
 
 
 def _build_table(rows: Sequence[_Row], columns: list[int], depth: int, merges: Merges, place: str) -> Table:
+    names = _gather_header(rows[:depth], columns, merges)
     if depth:
-        rows = [_join_header(rows[:depth], columns, merges), *rows[depth:]]
+        header = {column: HEADER_JOINT.join(text for _, _, text in parts) for column, parts in names.items()}
+        rows = [_Row(rows[0].number, header), *rows[depth:]]
+    origins = [[(row, first, len(text)) for row, first, text in names.get(column, ())] for column in columns]
     return Table(
         [[cells.get(column, "") for column in columns] for _, cells in rows],
         place,
         has_header=depth > 0,
         row_numbers=[row.number for row in rows],
         column_numbers=columns,
+        area=place,
+        header_cells=origins if depth else (),
     )
 
 
-def _join_header(rows: Sequence[_Row], columns: list[int], merges: Merges) -> _Row:
-    """One row in which each column has the names of all the groups over it."""
-    names: dict[int, list[str]] = {}
+def _gather_header(rows: Sequence[_Row], columns: list[int], merges: Merges) -> dict[int, list[tuple[int, int, str]]]:
+    """For each column, the row, column and name of all the groups over it."""
+    names: dict[int, list[tuple[int, int, str]]] = {}
     for row in rows:
         is_merged = any((row.number, column) in merges for column in row.cells)
         for first, following in pairwise([*sorted(row.cells), columns[-1] + 1]):
@@ -316,5 +332,5 @@ def _join_header(rows: Sequence[_Row], columns: list[int], merges: Merges) -> _R
             elif row is not rows[-1] and first in rows[-1].cells:
                 last = following - 1
             for column in columns[bisect_left(columns, first) : bisect_right(columns, max(first, last))]:
-                names.setdefault(column, []).append(row.cells[first])
-    return _Row(rows[0].number, {column: HEADER_JOINT.join(parts) for column, parts in names.items()})
+                names.setdefault(column, []).append((row.number, first, row.cells[first]))
+    return names

@@ -19,7 +19,9 @@ BINARY_EXTENSIONS = frozenset(
         "xlsm",
         "xlsb",
         "ods",
+        "ppt",
         "pptx",
+        "odp",
         "png",
         "jpg",
         "jpeg",
@@ -38,8 +40,8 @@ _FOREIGN = re.compile(
 )
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(?:%[\x80-\xff]|\d+ \d+ obj)", re.DOTALL)
 _ZIP_PARTS = {"xl/workbook.bin": "xlsb", "xl/": "xlsx", "word/": "docx", "ppt/": "pptx"}
-_OPEN_DOCUMENTS = {b"opendocument.text": "odt", b"opendocument.spreadsheet": "ods"}
-_OLE_STREAMS = {"worddocument": "doc", "workbook": "xls", "book": "xls"}
+_OPEN_DOCUMENTS = {b"opendocument.text": "odt", b"opendocument.spreadsheet": "ods", b"opendocument.presentation": "odp"}
+_OLE_STREAMS = {"worddocument": "doc", "workbook": "xls", "book": "xls", "powerpoint document": "ppt"}
 
 _SIGNATURES = {
     "rtf": r"\{\\rtf",

@@ -7,20 +7,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from extractors.causes import Cause
-from extractors.document import Block, Omitted, Paragraph, Unread
+from extractors.document import Anchor, Block, Omitted, Paragraph, Unread, anchored
 from extractors.drawings import read_shapes
 from extractors.ooxml import Package, is_page_label, join_text, read_links, read_or_report, write_comment
+from extractors.sheets.references import locate
 from extractors.sheets.strings import read_rich_text
 
 _OLD_TEXT_BOX = re.compile(r"<v:textbox[^<>]*(?<!/)>")
 _TAG = re.compile(r"<[^<>]*>")
-_PAGE_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)', re.DOTALL)
-_PAGE_CODE_TEXTS = {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0", "&P": "#", "&N": "#"}
+PAGE_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)', re.DOTALL)
+PAGE_CODE_TEXTS = {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0", "&P": "#", "&N": "#"}
 
 
 def read_page_text(lines: Iterable[str], place: str) -> list[Block]:
     """The left, centre and right parts of page headers and footers, without their font and field codes."""
-    plain = "\0".join(_PAGE_CODE.sub(lambda code: _PAGE_CODE_TEXTS.get(code[0], ""), line) for line in lines)
+    plain = "\0".join(PAGE_CODE.sub(lambda code: PAGE_CODE_TEXTS.get(code[0], ""), line) for line in lines)
     parts = dict.fromkeys(part.strip() for part in plain.split("\0"))
     return [Paragraph(part, f"{place} header or footer") for part in parts if not is_page_label(part)]
 
@@ -32,10 +33,11 @@ def read_people(package: Package, workbook_part: str) -> dict[str | None, str | 
 
 
 def read_attachments(package: Package, sheet: str, people: Mapping[str | None, str | None], place: str) -> list[Block]:
-    """The comments, drawings, objects and links of an XLSX or XLSB sheet."""
+    """The comments, drawings, objects and links of an XLSX or XLSB sheet. A drawing is anchored as a comment on A1."""
+    drawings = read_or_report(_read_drawings(package, sheet, place), f"{place} drawing")
     return [
         *read_or_report(_read_comments(package, sheet, people, f"{place} comments"), f"{place} comments"),
-        *read_or_report(_read_drawings(package, sheet, place), f"{place} drawing"),
+        *anchored(drawings, Anchor(f"{place} comments", 1, 1)),
         *(Omitted("object", place) for _ in package.related(sheet, "oleObject", "package", "control", "ctrlProp")),
         *read_links(package, sheet, place),
     ]
@@ -60,7 +62,8 @@ def _read_comments(
     for part in package.related(sheet, "threadedComment"):
         for comment in package.parse(part).iterfind("{*}threadedComment"):
             threaded.add(comment.get("ref"))
-            yield from write_comment(people.get(comment.get("personId")), comment.findtext("{*}text") or "", place)
+            blocks = write_comment(people.get(comment.get("personId")), comment.findtext("{*}text") or "", place)
+            yield from anchored(blocks, Anchor(place, *locate(comment.get("ref"))))
     for part in package.related(sheet, "comments"):
         if part.endswith(".bin"):
             yield Unread(Cause.UNSUPPORTED, place)
@@ -71,4 +74,5 @@ def _read_comments(
             # Each thread is repeated as a plain note for older programs.
             if comment.get("ref") not in threaded:
                 text = "".join(map(read_rich_text, comment.iterfind("{*}text")))
-                yield from write_comment(authors.get(comment.get("authorId", "")), text, place)
+                blocks = write_comment(authors.get(comment.get("authorId", "")), text, place)
+                yield from anchored(blocks, Anchor(place, *locate(comment.get("ref"))))

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Field, Omitted, Paragraph
+from extractors.document import Anchor, Block, Field, Omitted, Paragraph
 from extractors.grid import Cells, blocks_of_cells
 from extractors.limits import MAX_CELLS
 from extractors.ooxml import (
@@ -25,11 +24,15 @@ from extractors.ooxml import (
 )
 from extractors.sheets.margins import read_attachments, read_page_text, read_people
 from extractors.sheets.numbers import Show, compile_format, show_plain
+from extractors.sheets.references import number_column, number_row
 from extractors.sheets.strings import decode_escapes, read_rich_text
+
+SHEET_NAMES = "sheet names"
+"""The area of their anchors."""
 
 _DIGITS = "0123456789"
 _RANGE = re.compile(r"([A-Za-z]{1,3})(\d{1,7}):([A-Za-z]{1,3})(\d{1,7})")
-_QUOTED = re.compile(r'"([^"]*)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d:\d\d(?::\d\d)?)[\d.]*Z?)?")
 
 
@@ -45,7 +48,7 @@ def read_xlsx(data: bytes) -> Iterator[Block]:
     for number, sheet in enumerate(sheets, 1):
         place = f"sheet {number}"
         sheet_part = package.follow(part, attribute_of(sheet, "id"))
-        yield Paragraph(decode_escapes(sheet.get("name", "")), place, "heading", 1)
+        yield Paragraph(decode_escapes(sheet.get("name", "")), place, "heading", 1, anchor=Anchor(SHEET_NAMES, number))
         yield from read_or_report(reader.read(sheet_part, place), place)
         yield from read_attachments(package, sheet_part, people, place)
     yield from _read_defined_names(workbook)
@@ -82,16 +85,8 @@ def _read_formats(package: Package, part: str, workbook: Element) -> dict[str | 
     return {str(index): ways[format_id] for index, format_id in enumerate(ids)}
 
 
-@lru_cache(maxsize=2**14)
-def _number_column(letters: str) -> int:
-    number = 0
-    for letter in letters.upper().strip("$"):
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number
-
-
-def _find_row_number(row: Element) -> str:
-    return "".join(filter(str.isdigit, row[0].get("r", ""))) if len(row) else ""
+def _find_literals(formula: str) -> list[str]:
+    return [literal.replace('""', '"') for literal in _QUOTED.findall(formula)]
 
 
 class _SheetReader:
@@ -110,17 +105,17 @@ class _SheetReader:
         margins: list[Block] = []
         self._shared_formulas, self._literals = {}, {}
         number = 0
-        for element in self._package.stream(part, "row", "mergeCell", "headerFooter", "dataValidation"):
+        for element in self._package.stream(part, "row", "mergeCell", "headerFooter", "dataValidation", "cfRule"):
             match name_of(element):
                 case "row" if len(element) or not element.text:
-                    number = int(element.get("r") or _find_row_number(element) or number + 1)
+                    number = number_row(element, number)
                     self._read_row(element, cells.setdefault(number, {}))
                 case "mergeCell" if span := _RANGE.fullmatch(element.get("ref", "")):
-                    merges[int(span[2]), _number_column(span[1])] = (int(span[4]), _number_column(span[3]))
+                    merges[int(span[2]), number_column(span[1])] = (int(span[4]), number_column(span[3]))
                 case "headerFooter":
                     margins += read_page_text((decode_escapes(line.text or "") for line in element), place)
-                case "dataValidation":
-                    margins += hide_texts([element.get("prompt"), *_QUOTED.findall(join_text(element))], place)
+                case "dataValidation" | "cfRule":
+                    margins += hide_texts([element.get("prompt"), *_find_literals(join_text(element))], place)
         yield from blocks_of_cells(cells, place, merges)
         yield from margins
         yield from hide_texts(self._literals, place)
@@ -129,7 +124,7 @@ class _SheetReader:
         column = 0
         for cell in row:
             reference = cell.get("r")
-            column = _number_column(reference.rstrip(_DIGITS)) if reference else column + 1
+            column = number_column(reference.rstrip(_DIGITS)) if reference else column + 1
             if len(cell) and (text := self._read_cell(cell)) and not text.isspace():
                 # Some exporters write a cell twice. Neither text is dropped.
                 texts[column] = f"{texts[column]}\n{text}" if column in texts else text
@@ -166,7 +161,7 @@ class _SheetReader:
         formula, value = children.get("f"), children.get("v")
         if formula is not None and formula.text:
             if '"' in formula.text:
-                self._literals.update(dict.fromkeys(_QUOTED.findall(formula.text)))
+                self._literals.update(dict.fromkeys(_find_literals(formula.text)))
             if formula.get("t") == "shared":
                 self._shared_formulas[formula.get("si")] = (formula.text, cell.get("r", "A1"))
         if "is" in children:

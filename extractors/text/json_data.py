@@ -8,9 +8,10 @@ from typing import TypeAlias
 
 from extractors.causes import Cause, Unreadable
 from extractors.clean import clean_controls, clean_text
-from extractors.document import Block, Document, Field, Paragraph, Table
+from extractors.document import Anchor, Block, Document, Field, Paragraph, Table
 from extractors.limits import MAX_NESTING
 
+ROOT = "root"
 _TABLE_FROM = 20
 _SPACE = re.compile(r"\s*")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
@@ -20,14 +21,20 @@ _LAST_COMMA = re.compile(rf"({_STRING.pattern})|,(?=\s*+[\]}}])")
 
 
 @dataclass(frozen=True, slots=True)
-class _Object:
+class Object:
     """Pairs, because a dict would lose a repeated key."""
 
-    pairs: list[tuple[str, "_Value"]]
+    pairs: list[tuple[str, "Value"]]
 
 
-_Value: TypeAlias = "str | bool | list[_Value] | _Object | None"
-_DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+class Number(str):
+    """A number as the file spells it."""
+
+
+Value: TypeAlias = "str | bool | list[Value] | Object | None"
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=Object, parse_int=Number, parse_float=Number, parse_constant=Number, strict=False
+)
 
 
 def read_json(text: str) -> Document | None:
@@ -38,14 +45,14 @@ def read_json(text: str) -> Document | None:
         text = _COMMENT.sub(lambda found: "" if found[1] else found[0], text)
     text = _LAST_COMMA.sub(r"\1", text)
     try:
-        values = list(_parse_values(text))
+        values = list(parse_values(text))
     except json.JSONDecodeError:
         return None
     format, root = ("json", values[0]) if len(values) == 1 else ("jsonl", values)
-    return Document(format, [*_read_children(root, (), "record 1"), *comments], _STRING.sub(_clean_string, text))
+    return Document(format, [*_read_children(root, (), "record 1", ROOT), *comments], _STRING.sub(_clean_string, text))
 
 
-def _parse_values(text: str) -> Iterator[_Value]:
+def parse_values(text: str) -> Iterator[Value]:
     at = 0
     while (space := _SPACE.match(text, at)) and space.end() < len(text):
         value, at = _DECODER.raw_decode(text, space.end())
@@ -60,41 +67,52 @@ def _clean_string(token: re.Match[str]) -> str:
     return token[0] if cleaned == value else json.dumps(cleaned, ensure_ascii=False)
 
 
-def _read_children(value: _Value, parents: tuple[str, ...], place: str) -> Iterator[Block]:
+def area_within(area: str, index: int) -> str:
+    """An anchor's area is the way to an object or a list, and its row is an index there."""
+    return f"{area}/{index}"
+
+
+def _read_children(value: Value, parents: tuple[str, ...], place: str, area: str) -> Iterator[Block]:
     if len(parents) > MAX_NESTING:
         raise Unreadable(Cause.TOO_DEEP)
-    if isinstance(value, _Object):
-        for key, child in value.pairs:
-            yield from _read_pair(key, child, parents, place)
+    if isinstance(value, Object):
+        for index, (key, child) in enumerate(value.pairs):
+            yield from _read_pair(key, child, parents, place, Anchor(area, index))
     elif not isinstance(value, list):
-        yield Field("", _show(value), place, parents)
+        yield Field("", _show(value), place, parents, anchor=Anchor(area, 0))
     elif rows := _as_rows(value):
-        yield Table(rows, place)
+        yield Table(rows, place, area=area)
     else:
-        for number, item in enumerate(value, 1):
-            where = f"record {number}" if len(parents) < 2 else place
-            if _is_scalar(item):
-                yield Field("", _show(item), where, parents)
+        for index, item in enumerate(value):
+            where = f"record {index + 1}" if len(parents) < 2 else place
+            if is_scalar(item):
+                yield Field("", _show(item), where, parents, anchor=Anchor(area, index))
             else:
                 yield Field("", "", where, parents)
-                yield from _read_children(item, (*parents, parents[-1] if parents else ""), where)
+                inner = (*parents, parents[-1] if parents else "")
+                yield from _read_children(item, inner, where, area_within(area, index))
 
 
-def _read_pair(key: str, value: _Value, parents: tuple[str, ...], place: str) -> Iterator[Block]:
-    if _is_scalar(value):
-        yield Field(key, _show(value), place, parents)
-    elif key in ("text", "text_entities") and (pieces := _as_pieces(value)):
-        # A messenger cuts a sentence at each link, mention and change of style.
-        yield Field(key, "".join(piece.pop("text") for piece in pieces), place, parents)
-        for piece in pieces:
-            yield from (Field(name, extra, place, (*parents, key)) for name, extra in piece.items() if name != "type")
+def _read_pair(key: str, value: Value, parents: tuple[str, ...], place: str, anchor: Anchor) -> Iterator[Block]:
+    if is_scalar(value):
+        yield Field(key, _show(value), place, parents, anchor=anchor)
+        return
+    area = area_within(anchor.area, anchor.row)
+    if pieces := as_pieces(key, value):
+        yield Field(key, "".join(piece.pop("text") for piece in pieces), place, parents, anchor=anchor)
+        extras = (pair for piece in pieces for pair in piece.items() if pair[0] != "type")
+        for index, (name, extra) in enumerate(extras):
+            yield Field(name, extra, place, (*parents, key), anchor=Anchor(area, index))
     else:
-        yield Field(key, "", place, parents)
-        yield from _read_children(value, (*parents, key), place)
+        yield Field(key, "", place, parents, anchor=anchor)
+        yield from _read_children(value, (*parents, key), place, area)
 
 
-def _as_pieces(value: _Value) -> list[dict[str, str]] | None:
-    if not isinstance(value, list) or not any(isinstance(item, _Object) for item in value):
+def as_pieces(key: str, value: Value) -> list[dict[str, str]] | None:
+    """A messenger cuts a sentence at each link, mention and change of style."""
+    if key not in ("text", "text_entities"):
+        return None
+    if not isinstance(value, list) or not any(isinstance(item, Object) for item in value):
         return None
     pieces = []
     for item in value:
@@ -105,7 +123,7 @@ def _as_pieces(value: _Value) -> list[dict[str, str]] | None:
     return pieces
 
 
-def _as_rows(items: list[_Value]) -> list[list[str]] | None:
+def _as_rows(items: list[Value]) -> list[list[str]] | None:
     """Many flat objects with the same keys, as a header and rows."""
     if len(items) < _TABLE_FROM or not (first := _as_record(items[0])):
         return None
@@ -118,18 +136,18 @@ def _as_rows(items: list[_Value]) -> list[list[str]] | None:
     return rows
 
 
-def _as_record(value: _Value) -> dict[str, str] | None:
-    if not isinstance(value, _Object):
+def _as_record(value: Value) -> dict[str, str] | None:
+    if not isinstance(value, Object):
         return None
-    record = {key: _show(child) for key, child in value.pairs if _is_scalar(child)}
+    record = {key: _show(child) for key, child in value.pairs if is_scalar(child)}
     return record if len(record) == len(value.pairs) else None
 
 
-def _is_scalar(value: _Value) -> bool:
-    return not isinstance(value, list | _Object)
+def is_scalar(value: Value) -> bool:
+    return not isinstance(value, list | Object)
 
 
-def _show(scalar: _Value) -> str:
+def _show(scalar: Value) -> str:
     if isinstance(scalar, str):
-        return scalar
+        return str(scalar)
     return "" if scalar is None else str(scalar).lower()

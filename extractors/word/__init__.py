@@ -17,7 +17,7 @@ from extractors.ooxml import (
     read_properties,
     write_comment,
 )
-from extractors.word.body import BodyReader, read_field_codes
+from extractors.word.body import BodyReader, number_blocks, read_field_codes
 from extractors.word.numbering import Numbering
 from extractors.word.styles import Styles
 from extractors.word.text import W
@@ -27,10 +27,12 @@ def read_docx(data: bytes) -> Document:
     package = Package(data)
     main = package.find_main("word/document.xml")
     styles = read_styles(package, main)
-    numbering = _parse_optional(package, main, "numbering")
+    numbering = parse_optional(package, main, "numbering")
 
     def read_part(part: str, place: str) -> Iterator[Block]:
-        return _read_part(BodyReader(package, part, place, styles, Numbering(numbering, styles)))
+        root = package.parse(part)
+        reader = BodyReader(package, part, place, styles, Numbering(numbering, styles), number_blocks(root))
+        yield from _read_part(reader, root)
 
     def read_side_parts(kind: str) -> list[Block]:
         # The first, odd and even pages of every section each have a header, and mostly the same one.
@@ -55,16 +57,15 @@ def _is_page_number(block: Block) -> bool:
 
 
 def read_styles(package: Package, main: str) -> Styles:
-    return Styles(_parse_optional(package, main, "styles"))
+    return Styles(parse_optional(package, main, "styles"))
 
 
-def _parse_optional(package: Package, main: str, kind: str) -> Element | None:
+def parse_optional(package: Package, main: str, kind: str) -> Element | None:
     part = package.find(main, kind, f"word/{kind}.xml")
     return package.parse(part) if part else None
 
 
-def _read_part(reader: BodyReader) -> Iterator[Block]:
-    root = reader.package.parse(reader.part)
+def _read_part(reader: BodyReader, root: Element) -> Iterator[Block]:
     if not root.tag.startswith(W):
         raise Unreadable(Cause.BROKEN)
     if name_of(root) == "comments":

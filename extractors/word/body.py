@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Omitted, Paragraph, Unread
+from extractors.document import Anchor, Block, Omitted, Paragraph, Unread, anchored
 from extractors.drawings import join_paragraphs, read_diagram
 from extractors.grid import Cells, blocks_of_cells
 from extractors.limits import MAX_NESTING
@@ -17,16 +17,45 @@ from extractors.word.styles import Styles
 from extractors.word.text import Piece, W, read_value, split_paragraph
 
 
-def _find(parent: Iterable[Element], *names: str) -> Iterator[Element]:
+def find_nearest(parent: Iterable[Element], *names: str) -> Iterator[Element]:
     """The nearest elements of these names, through content controls, revisions and whatever else wraps them."""
     for element in parent:
         name = name_of(element)
         if name in names:
             yield element
         elif name == "AlternateContent":
-            yield from _find(choose_alternative(element), *names)
+            yield from find_nearest(choose_alternative(element), *names)
         elif not name.endswith("Pr"):
-            yield from _find(element, *names)
+            yield from find_nearest(element, *names)
+
+
+def find_blocks(container: Element) -> Iterator[Element]:
+    return find_nearest(container, "p", "tbl", "altChunk", "oMath", "r")
+
+
+def find_drawn(drawing: Element) -> Iterator[Element]:
+    """The text boxes, pictures and objects of a drawing."""
+    names = ("txbxContent", "txBody", "textpath", "relIds", "blip", "imagedata", "chart", "control", "OLEObject")
+    return find_nearest(drawing, *names)
+
+
+def find_cells(table: Element) -> Iterator[tuple[int, int, int, Element]]:
+    """Each cell with its row and its first and last column, from 1."""
+    for row, line in enumerate(find_nearest(table, "tr"), 1):
+        column = 1 + int(read_value(line, "trPr", "gridBefore") or "0")
+        for cell in find_nearest(line, "tc"):
+            last = column + max(int(read_value(cell, "tcPr", "gridSpan") or "1"), 1) - 1
+            yield row, column, last, cell
+            column = last + 1
+
+
+def number_blocks(root: Element) -> dict[Element, int]:
+    """The row of each block's anchor. Column 0 is a paragraph's text, and column 1 the captions drawn in it."""
+    return {element: number for number, element in enumerate(root.iter("{*}p", "{*}tbl", "{*}oMath"), 1)}
+
+
+def area_of_table(part: str, number: int) -> str:
+    return f"{part}#{number}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +65,7 @@ class BodyReader:
     place: str
     styles: Styles
     numbering: Numbering
+    numbers: Mapping[Element, int] = field(repr=False)
 
     def read(self, container: Element, depth: int = 0) -> Iterator[Block]:
         for element in self._find_blocks(container, depth):
@@ -48,7 +78,7 @@ class BodyReader:
     def _find_blocks(self, container: Element, depth: int) -> Iterator[Element]:
         if depth > MAX_NESTING:
             raise Unreadable(Cause.TOO_DEEP)
-        return _find(container, "p", "tbl", "altChunk", "oMath", "r")
+        return find_blocks(container)
 
     def _read_other(self, element: Element, depth: int) -> list[Block]:
         match name_of(element):
@@ -63,10 +93,11 @@ class BodyReader:
         """The paragraph as shown, and the text boxes, pictures and unseen text that it carries."""
         pieces = split_paragraph(element, self.styles.hidden)
         text = "".join(piece.text for piece in pieces if piece.is_shown)
+        anchor = Anchor(self.part, self.numbers.get(element, 0))
         attached = self._read_unseen(pieces)
         for piece in pieces:
             if piece.embedded:
-                blocks = self._read_drawing(piece.element, depth + 1)
+                blocks = self._read_drawing(piece.element, anchor._replace(column=1), depth + 1)
                 attached += blocks if piece.is_shown else hide(blocks)
         if not text.strip() and read_value(element, "pPr", "rPr", "del") is not None:
             return None, attached
@@ -76,8 +107,8 @@ class BodyReader:
         if not text.strip() and not marker:
             return None, attached
         if rank := self.styles.rank(element, style):
-            return Paragraph(text, self.place, "heading", rank, marker), attached
-        return Paragraph(text, self.place, "item" if item else "text", level, marker), attached
+            return Paragraph(text, self.place, "heading", rank, marker, anchor=anchor), attached
+        return Paragraph(text, self.place, "item" if item else "text", level, marker, anchor=anchor), attached
 
     def _read_unseen(self, pieces: list[Piece]) -> list[Block]:
         if all(piece.is_shown for piece in pieces):
@@ -89,20 +120,19 @@ class BodyReader:
             texts.append("".join(piece.text for piece in pieces if piece.state in ("visible", "deleted")))
         return hide_texts(texts, self.place)
 
-    def _read_drawing(self, drawing: Element, depth: int) -> list[Block]:
+    def _read_drawing(self, drawing: Element, anchor: Anchor, depth: int) -> list[Block]:
         if name_of(drawing) in ("object", "contentPart"):
             return [Omitted("object", self.place)]
         blocks: list[Block] = []
-        names = ("txbxContent", "txBody", "textpath", "relIds", "blip", "imagedata", "chart", "control", "OLEObject")
-        for element in _find(drawing, *names):
+        for element in find_drawn(drawing):
             match name_of(element):
                 case "txbxContent":
                     blocks += self.read(element, depth)
                 case "txBody" | "textpath":
                     if text := element.get("string") or join_paragraphs(element):
-                        blocks.append(Paragraph(text, self.place))
+                        blocks.append(Paragraph(text, self.place, anchor=anchor))
                 case "relIds":
-                    blocks += read_diagram(element, self.package, self.part, self.place)
+                    blocks += anchored(read_diagram(element, self.package, self.part, self.place), anchor)
                 case "blip" | "imagedata":
                     if any(element.attrib.values()):
                         blocks.append(Omitted("picture", self.place))
@@ -117,19 +147,15 @@ class BodyReader:
         merges: dict[tuple[int, int], tuple[int, int]] = {}
         merge_tops: dict[int, int] = {}
         attached: list[Block] = []
-        for row, line in enumerate(_find(table, "tr"), 1):
-            column = 1 + int(read_value(line, "trPr", "gridBefore") or "0")
-            for cell in _find(line, "tc"):
-                last = column + max(int(read_value(cell, "tcPr", "gridSpan") or "1"), 1) - 1
-                if read_value(cell, "tcPr", "vMerge") not in ("", "continue"):
-                    merge_tops[column] = row
-                top = merge_tops.get(column, row)
-                if (top, column) != (row, last):
-                    merges[top, column] = (row, last)
-                if text := self._read_cell(cell, attached, depth):
-                    cells.setdefault(row, {})[column] = text
-                column = last + 1
-        return blocks_of_cells(cells, self.place, merges) + attached
+        for row, column, last, cell in find_cells(table):
+            if read_value(cell, "tcPr", "vMerge") not in ("", "continue"):
+                merge_tops[column] = row
+            top = merge_tops.get(column, row)
+            if (top, column) != (row, last):
+                merges[top, column] = (row, last)
+            if text := self._read_cell(cell, attached, depth):
+                cells.setdefault(row, {})[column] = text
+        return blocks_of_cells(cells, self.place, merges, area_of_table(self.part, self.numbers[table])) + attached
 
     def _read_cell(self, cell: Element, attached: list[Block], depth: int) -> str:
         lines = []
