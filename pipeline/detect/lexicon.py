@@ -78,6 +78,11 @@ def morph() -> MorphAnalyzer:
     return MorphAnalyzer()
 
 
+def fold(text: str) -> str:
+    """The spelling that words are compared in."""
+    return text.lower().replace("ё", "е")
+
+
 def readings(word: str) -> list[tuple[str, Any]]:
     """The dictionary's normal forms and tags for a word. Unlike `parse`, it never guesses, and is three times as fast."""
     analyser = morph()
@@ -108,7 +113,7 @@ def is_first_name(lemma: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def look_up(text: str) -> Word:
-    """`text` is lower case, with е for ё."""
+    """`text` is folded."""
     word = Word(text, lemmas=frozenset({text}), latin=text[0] < "а")
     if not text[0].isalpha():
         return word

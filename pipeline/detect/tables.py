@@ -20,6 +20,8 @@ _MAJORITY = 0.6
 _SMALL_TABLE = 300
 _WIDEST_FORM = 8
 _PEOPLE = frozenset(["PERSON", "ROLE", "SURNAME", "FIRST_NAME", "PATRONYMIC", "PARTY"])
+_PRIVATE = frozenset(["DOB", "PASSPORT", "SNILS", "SURNAME"])
+_CONTRACT = re.compile(r"(?:№|номер) ?договора|договор(?: №)?|contract(?:[ _]?(?:no|number))?")
 _HOLDERS = frozenset(["PERSON", "PARTY", "ORG", "ITEM"])
 _VALUE_SIGN = re.compile(
     r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП "
@@ -119,7 +121,10 @@ def _column_kinds(header: Row, above: Row | None, previous: Kinds) -> Kinds:
     for column, (name, following) in enumerate(pairwise(names)):
         if name == "серия" and following in ("номер", "№") and has_people:
             kinds[column] = kinds[column + 1] = kinds[column] or "PASSPORT"
+    is_private = not _PRIVATE.isdisjoint(kinds) or ("фио" in "".join(names).replace(".", "") and "ORG" not in kinds)
     for column, cell in enumerate(header):
+        if kinds[column] is None and is_private and _CONTRACT.fullmatch(names[column]):
+            kinds[column] = "DOC"
         if kinds[column] is None and not has_people and is_bare_name(cell):
             if not IDENTIFIERS.isdisjoint(set(kinds) - {"IP", "URL", "DOC"}):
                 kinds[column] = "PARTY"

@@ -37,6 +37,16 @@ _SHAPES = re.compile(
     )(?![0-9]|[-.][0-9])""",
     re.VERBOSE,
 )
+_OLD_DATE = r"[0-9]{2}\.[0-9]{2}\.(?:19[0-9]|20[01])[0-9]"
+# Each begins with a literal, which is quick to find.
+_OTHER_SHAPES = (
+    ("UID", re.compile(r"-[0-9a-f]{4}-[0-9a-f]{12}-[0-9a-f](?![\w-])")),
+    ("DOB", re.compile(rf"рождения[:* ]{{1,4}}(?<!дня рождения )(?<!года рождения ){_OLD_DATE}")),
+    ("DOB", re.compile(r"г\. ?р\.(?:(?<=[0-9]{4} г\.р\.)|(?<=[0-9]{4} г\. р\.))")),
+    ("ADDRESS", re.compile(r"ул\.(?<![а-я]...) ?[а-я-]{3,30},? д\. ?[0-9]{1,3}")),
+    ("ADDRESS", re.compile(r"кв\.(?<=[0-9], кв\.) ?[0-9]{1,3}(?![0-9]| ?[гм])")),
+    ("IBAN", re.compile(r"iban[:* ]{1,4}[a-z]{2}[0-9]{2}[0-9a-z ]{11}")),
+)
 # What a bare run of so many digits may be. It is doubted only if the policy hides all of them.
 _TYPES_BY_LENGTH = {
     9: {"KPP"},
@@ -57,6 +67,9 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
     """Start, end and rule for each number or `@` in the view of the final Markdown that nothing explains."""
     low = text.lower()
     yield from _doubtful_signs(low, hidden)
+    for kind, pattern in _OTHER_SHAPES:
+        if kind in hidden:
+            yield from ((*match.span(), "identifier-shape") for match in pattern.finditer(low))
     done = 0
     for ruler in _RULER.finditer(low):
         if ruler.start() < done:
@@ -67,6 +80,8 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
         yield from _doubtful_runs(low, done, ruler.start(), hidden)
         for start, stop, kinds in _sections(text, top, ruler.end(), end):
             yield from _doubtful_cells(low, kinds, start, stop, hidden)
+            if "DOB" in kinds and "DOB" in hidden:
+                yield from _old_dates(low, kinds.index("DOB"), start, stop)
         done = end
     yield from _doubtful_runs(low, done, len(low), hidden)
 
@@ -128,6 +143,12 @@ def _doubtful_cells(
         position, rule = _judge(low, start, hidden, kinds[column] if column < len(kinds) else None)
         if rule and not _has_plain_label(low, start, hidden):
             yield start, position, rule
+
+
+def _old_dates(low: str, column: int, start: int, end: int) -> Iterator[Doubt]:
+    in_column = re.compile(rf"\n(?:[^|\n]*\|){{{column}}} ?({_OLD_DATE})")
+    for date in in_column.finditer(low, start, end):
+        yield *date.span(1), "announced-number"
 
 
 def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) -> tuple[int, str | None]:

@@ -21,6 +21,9 @@ LAYOUTS = [
     "u####@example.org",
     "@user_####",
     "203.0.113.##",
+    "5c1e####-3b2d-11ee-8f41-7d20c6a9####-#",
+    "ул. Вербная, д. ##",
+    "1#.03.19## г.р.",
 ]
 SENTENCES = [
     "Передайте {} до среды.",
@@ -47,7 +50,7 @@ def test_planted_identifiers_are_doubted_with_no_detector(layout):
     "case",
     [
         c
-        for b in (cases.PHONES, cases.REQUISITES, cases.DOCUMENTS, cases.CONTACTS, cases.HARMLESS)
+        for b in (cases.PHONES, cases.REQUISITES, cases.DOCUMENTS, cases.CONTACTS, cases.BIRTHS, cases.HARMLESS)
         for c in cases.lines(b)
     ],
 )
@@ -66,6 +69,11 @@ def test_a_header_or_a_label_explains_a_number():
 
 def test_a_header_lower_down_explains_its_column():
     assert doubted("| | |\n| --- | --- |\n| Цвет | Артикул |\n| синий | 5 |\n| белый | 7104512367 |\n") == []
+
+
+def test_a_date_is_doubted_only_under_a_header_of_births():
+    table = "| Принят | Дата рождения |\n| --- | --- |\n| 01.02.1999 | 14.03.1971 |\n"
+    assert doubted(table) == ["14.03.1971"]
 
 
 def test_a_type_that_the_policy_allows_is_not_doubted():

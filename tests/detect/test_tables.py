@@ -52,6 +52,12 @@ TABLES = {
     "a bare name among requisites": """
         Наименование | ИНН=LABEL
         Вербена=PARTY | 7104512367=INN""",
+    "contracts of private persons": """
+        ФИО=LABEL | № договора
+        Сом Ия=PERSON | 31/512=DOC""",
+    "contracts of companies": """
+        Поставщик=LABEL | № договора
+        Вербена=PARTY | 31/512""",
     "customers by number": """
         Клиент=LABEL | Сумма=LABEL
         512 | 100=PLAIN""",

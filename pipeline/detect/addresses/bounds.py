@@ -12,6 +12,7 @@ _NAME_WORD = re.compile(
 )
 _ADJECTIVE = re.compile(r"[а-я-]{2,}(?:ая|яя|ой|ый|ий|ое|ом|ем|ую|ей|ого|ому|ов|ин|ев)|[0-9]{1,3}-?[а-я]{1,2}")
 _MODIFIER = re.compile(r"(?:больш|мал|нов|стар|верхн|нижн|средн|перв|втор|треть)[а-я]{1,3}|[0-9]{1,3}-?[а-я]{1,2}|.\.")
+_BARE_FLAT = re.compile(r",[0-9]{1,3}(?=[;,.\n]|$)")
 _VERB = re.compile(r".{2,}(?:[аяиеб]л[ио]|лся|лись|ется|ются|ают|ует|ить|ать|ено|ены|ано)")
 WORD_BEFORE = re.compile(r"(?<![\w-])([а-я][а-я-]{1,30}|[0-9]{1,3}(?:-?[а-я]{1,2})?|[бмнв]\.)[ \n]{1,2}$")
 
@@ -56,7 +57,8 @@ def house_end(low: str, position: int, needs_marker: bool) -> int | None:
     house = grammar().house.match(low, position)
     if not house:
         return None
-    end = parts_end(low, house.end())
+    flat = _BARE_FLAT.match(low, house.end()) if low[house.start("number") - 1] == "," else None
+    end = parts_end(low, (flat or house).end())
     if house["marker"] or end > house.end():
         return end
     is_year = len(house["number"]) >= 4 and house["number"][:4].isdigit()

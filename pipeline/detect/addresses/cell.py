@@ -18,8 +18,8 @@ _NOT_POSTAL = re.compile(
     r"@|://|www\.|[0-9]\.[0-9]{1,3}\.[0-9]|[a-z]\.[a-z]{2}|[0-9]{7}|-[0-9]{2}-[0-9]{2}|тел\b|совпадает|самовывоз"
 )
 _LABELLED = re.compile(
-    r"(?:адрес|место жительства|прописка)[^:\n\0]{0,50}:[* _]{0,12}"
-    r"(?P<value>(?:[\w.«»-]{1,30}(?: [\w.«»-]{1,30}){0,3}, ){0,6}?(?:[\w.«»-]{1,30} ){0,3}[а-я»]{3,30}),"
+    r"(?:адр(?:ес|(?=[.:]))|место жительства|прописка)[^:\n\0]{0,50}:[* _]{0,12}"
+    r"(?P<value>(?:[\w.«»-]{1,30}(?: [\w.«»-]{1,30}){0,3}, ?){0,6}?(?:[\w.«»-]{1,30} ){0,3}[а-я»]{3,30}),"
     r"(?= ?[0-9]{1,3}(?![0-9]|[ -]лет|-[яй]| ма[ря]))"
 )
 _TOWN = re.compile(r"(?:г\.|г |гор\.|город )|.* г\.?$")
@@ -28,7 +28,7 @@ _TOWN = re.compile(r"(?:г\.|г |гор\.|город )|.* г\.?$")
 def find_labelled(text: str, low: str) -> Iterator[Finding]:
     """After «Адрес…:», a list of short parts that ends in a house number is read as a cell is."""
     for match in _LABELLED.finditer(low):
-        start, end = match.start("value"), bounds.house_end(low, match.end(), needs_marker=False)
+        start, end = match.start("value"), bounds.house_end(low, match.end("value"), needs_marker=False)
         if end and not _NOT_POSTAL.search(low, start, end):
             for found in find_in_cell(text[start:end], low[start:end]):
                 yield Finding(start + found.start, start + found.end, found.type, "address-label", found.key)

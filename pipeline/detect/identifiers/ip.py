@@ -14,7 +14,9 @@ _NUMBERING = re.compile(
     r"(?:верси|version|\bver\b|\bv\b|сборк|build|релиз|release|прошивк|firmware|платформ|обновлен|конфигураци|редакци"
     r"|пункт|\bпп?\.|раздел|стать|\bст\.|глав[аеы]|окпд|оквэд|\bкод|section|clause|\boid|1с|==)[^\n\0,;]{0,25}$|[a-z]/$"
 )
-_NETWORK = re.compile(r"\bip|айпи|адрес|хост|host|сервер|server|шлюз|gateway|dns|from|addr|client|src|dst|://|@")
+_NETWORK = re.compile(
+    r"\bip|айпи|адрес|хост|host|сервер|server|шлюз|gateway|dns|from|forwarded|addr|client|src|dst|://|@"
+)
 
 
 def find(text: str, low: str) -> Iterator[Finding]:

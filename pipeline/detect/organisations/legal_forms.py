@@ -103,9 +103,7 @@ def _bare_after(tokens: Tokens, index: int, needs_capital: bool) -> Span | None:
     while last - first < _LONGEST_NAME - 1:
         joined = tokens.text[last + 1] in ("-", "&", "+") and not tokens.gap(last)
         following = last + 1 + joined
-        if joined and tokens.text[following][0].isdigit():
-            last = following
-        elif (
+        if (joined and tokens.text[following][0].isdigit()) or (
             _can_be_name(tokens, following)
             and tokens.text[following][0].isupper()
             and tokens.word[following].score < 0.6

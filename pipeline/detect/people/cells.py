@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.detect.lexicon import look_up
+from pipeline.detect.lexicon import fold, look_up
 from pipeline.detect.people.declension import NOMINATIVE
 from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
 from pipeline.detect.people.parsing import Name, parse_name
@@ -22,7 +22,7 @@ def looks_like_name(text: str) -> bool:
     """Whether a short string is a person's name and nothing else."""
     if len(text) > 80 or any(map(str.isdigit, text)):
         return False
-    found = [look_up(word) for word in _WORD.findall(text.lower().replace("ё", "е"))]
+    found = [look_up(word) for word in _WORD.findall(fold(text))]
     if not 0 < len(found) <= 4 or any(word.stop or word.org for word in found):
         return False
     likely = sum(
@@ -36,7 +36,7 @@ def name_in_cell(text: str, kind: str) -> Name | None:
     if not _PLAIN_NAME.fullmatch(text):
         return None
     written = text.split()
-    found = [look_up(word) for word in text.lower().replace("ё", "е").split() if "." not in word]
+    found = [look_up(word) for word in fold(text).split() if "." not in word]
     if kind in PART_ROLES and len(written) == 1:
         filler = found[0].is_in("people", "not_people") or (found[0].stop and kind != "SURNAME")
         return None if filler else parse_name(written, {}, cases=_USUAL_CASE, roles=PART_ROLES[kind])

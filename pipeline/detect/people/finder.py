@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pipeline.detect.headers import kind_of
-from pipeline.detect.lexicon import full_names, look_up
+from pipeline.detect.lexicon import fold, full_names, look_up
 from pipeline.detect.people import spotting
 from pipeline.detect.people.declension import first_name_forms, surname_forms
 from pipeline.detect.people.growing import grow
@@ -75,11 +75,11 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
     )
     mark(spotting.by_original_spelling(tokens, marks))
     drop_namesakes(tokens, marks, clues.items)
-    mentions = read_mentions(tokens, marks, spelling)
+    mentions = read_mentions(tokens, marks, spelling, clues.names)
     names = [*clues.names, *(mention.name for mention in mentions)]
     parts = _parts_of(names)
     if mark(spotting.by_forms(tokens, _forms(parts), "spread"), _in_other_script(tokens, parts)):
-        mentions = read_mentions(tokens, marks, spelling)
+        mentions = read_mentions(tokens, marks, spelling, clues.names)
     return mentions
 
 
@@ -106,7 +106,7 @@ def _is_sentence(text: str) -> bool:
 def _parts_of(names: Iterable[Name]) -> set[tuple[str, str]]:
     """Each (role, lower-case nominative) in the names."""
     pairs = {pair for name in names for pair in zip(name.roles, name.words, strict=True) if pair[0] != "I"}
-    lower = {(role, word.lower().replace("ё", "е")) for role, word in pairs}
+    lower = {(role, fold(word)) for role, word in pairs}
     halves = {(role, half) for role, word in lower if "-" in word for half in word.split("-") if len(half) > 3}
     return {(role, word) for role, word in lower | halves if word not in words("people", "particles")}
 

@@ -9,8 +9,24 @@ from presets.words import words
 
 _SOUNDS = dict(zip("абвгдежзийклмнопрстуфхцчшщыэюяъь", [*"abvgdeZziiklmnoprstufhcCSSieua", "", ""], strict=True))
 _SPELLINGS = {
-    **{"shch": "S", "sch": "S", "sh": "S", "tch": "C", "ch": "C", "zh": "Z", "kh": "h", "ts": "c", "tz": "c"},
-    **{"ph": "f", "ck": "k", "x": "ks", "w": "v", "q": "k", "y": "i", "j": "i", "ou": "u", "'": ""},
+    "shch": "S",
+    "sch": "S",
+    "sh": "S",
+    "tch": "C",
+    "ch": "C",
+    "zh": "Z",
+    "kh": "h",
+    "ts": "c",
+    "tz": "c",
+    "ph": "f",
+    "ck": "k",
+    "x": "ks",
+    "w": "v",
+    "q": "k",
+    "y": "i",
+    "j": "i",
+    "ou": "u",
+    "'": "",
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _GLIDE = re.compile(r"i+(?=[aeou])|(?<=[a-zA-Z])(?<=i)i+")

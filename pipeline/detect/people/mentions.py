@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pipeline.detect.lexicon import readings
+from pipeline.detect.lexicon import fold, readings
 from pipeline.detect.people import declension
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
-from pipeline.detect.people.parsing import Name, parse_name
+from pipeline.detect.people.parsing import Name, Support, parse_name
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
 from presets.words import words
@@ -19,6 +19,7 @@ _CASE_NAMES |= {"accs": declension.ACCUSATIVE, "ablt": declension.INSTRUMENTAL, 
 _ANY_CASE = frozenset(CASES)
 _OBLIQUE = _ANY_CASE - {NOMINATIVE}
 _LONGEST = 7
+_SETTLED = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,20 +30,41 @@ class Mention:
     name: Name = field(repr=False)
 
 
-def read_mentions(tokens: Tokens, marks: Marks, spelling: Callable[[int, int], str]) -> list[Mention]:
+def read_mentions(
+    tokens: Tokens, marks: Marks, spelling: Callable[[int, int], str], elsewhere: Sequence[Name]
+) -> list[Mention]:
     """`spelling` gives the source's own spelling of a stretch of the view, ё included."""
     distinct = {tokens.word[index].text for index in marks}
-    support = Counter((lemma, gender) for text in distinct for lemma, gender, _ in lemmas_of(text))
+    forms_seen = Counter((lemma, gender) for text in distinct for lemma, gender, _ in lemmas_of(text))
+    runs = list(_runs(tokens, marks))
+    full = _read(
+        tokens,
+        marks,
+        [run for run in runs if len(run) > 1],
+        spelling,
+        {key: min(n, 3) for key, n in forms_seen.items()},
+    )
+    if not (lone := [run for run in runs if len(run) == 1]):
+        return full
+    # A lone «Тагирова» is the woman whom the document names in full, before she is a form of some «Тагиров».
+    support = {key: min(n, 2) for key, n in forms_seen.items()}
+    for name in {*elsewhere, *(mention.name for mention in full)}:
+        support |= {(fold(word), gender): _SETTLED for word in name.words for gender in name.gender or "mf"}
+    return sorted(full + _read(tokens, marks, lone, spelling, support), key=lambda mention: mention.start)
+
+
+def _read(
+    tokens: Tokens, marks: Marks, runs: Sequence[Sequence[int]], spelling: Callable[[int, int], str], support: Support
+) -> list[Mention]:
     parsed: dict[tuple[object, ...], Name] = {}
     mentions = []
-    for run in _runs(tokens, marks):
-        start, end = tokens.start[run[0]], _end(tokens, run[-1])
+    for run in runs:
         written = _words(tokens, run, spelling)
         cases, gender = _expected(tokens, run)
         if (signature := (*written, cases, gender)) not in parsed:
             parsed[signature] = parse_name(written, support, cases=cases, gender=gender)
         rule = next((marks[index] for index in run if marks[index] != "neighbour"), "neighbour")
-        mentions.append(Mention(start, end, rule, parsed[signature]))
+        mentions.append(Mention(tokens.start[run[0]], _end(tokens, run[-1]), rule, parsed[signature]))
     return mentions
 
 

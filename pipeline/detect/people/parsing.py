@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pipeline.detect.lexicon import PATRONYMIC_ENDING, full_names, is_first_name, look_up, readings
+from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, is_first_name, look_up, readings
 from pipeline.detect.natasha_data import name_list, word_ids
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.keys import make_key
@@ -15,7 +15,7 @@ from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
 from presets.words import words
 
 Support = Mapping[tuple[str, str], int]
-"""For a nominative and a gender, how many distinct name words of the document are its forms."""
+"""For a nominative and a gender, how strongly the rest of the document speaks for it: 1 is not at all."""
 
 _ORDERS = {1: ("S", "F", "P"), 2: ("FS", "SF", "FP"), 3: ("SFP", "FPS", "FXS", "SFX")}
 _MASCULINE = re.compile(r"..(?:[ое]в|[иы]н|[сц]кий|ый)$")
@@ -40,7 +40,7 @@ def parse_name(
     written: Sequence[str], support: Support, *, cases: frozenset[int] = _ALL_CASES, gender: str = "", roles: str = ""
 ) -> Name:
     """`cases` and `gender` are what the sentence suggests; they settle «Иванова», his genitive or her nominative."""
-    lower = [word.lower().replace("ё", "е") for word in written]
+    lower = [fold(word) for word in written]
     roles = roles or assign_roles(written, lower)
     options = [_options(word, role) for word, role in zip(lower, roles, strict=True)]
     scored: dict[str, tuple[float, list[str]]] = {}
@@ -50,7 +50,7 @@ def parse_name(
             for word, choices in zip(lower, options, strict=True):
                 weight, lemma = -6.0, word
                 for guess, guess_weight in choices.get((each, case), ()):
-                    guess_weight += min(support.get((guess, each), 1), 3) - 1
+                    guess_weight += support.get((guess, each), 1) - 1
                     if guess_weight > weight:
                         weight, lemma = guess_weight, guess
                 total += weight
@@ -183,13 +183,13 @@ def _plausibility(lemma: str, gender: str, role: str) -> float:
 
 def _respell(lemma: str, written: str) -> str:
     """The nominative with the source's capitals and ё."""
-    if lemma == written.lower().replace("ё", "е"):
+    if lemma == fold(written):
         return written
     if "-" in lemma and lemma.count("-") == written.count("-"):
         return "-".join(map(_respell, lemma.split("-"), written.split("-")))
     shared = 0
     for letter, original in zip(lemma, written, strict=False):
-        if letter != original.lower().replace("ё", "е"):
+        if letter != fold(original):
             break
         shared += 1
     rest = lemma[shared:]

@@ -196,9 +196,11 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
         elif is_latin_surname(word) or is_latin_first_name(word):
             yield index, "transliteration"
         elif pair and token.istitle() and tokens.text[index + 1].istitle():
-            if word.first_usage > 0.5 or word.is_in("people", "latin_ambiguous_first_names"):
-                yield index, "latin_name"
-            elif could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text):
+            if (
+                word.first_usage > 0.5
+                or word.is_in("people", "latin_ambiguous_first_names")
+                or (could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text))
+            ):
                 yield index, "latin_name"
 
 
@@ -259,7 +261,8 @@ def by_forms(tokens: Tokens, forms: Collection[str], rule: str) -> Iterator[tupl
     for text in tokens.positions.keys() & forms:
         for index in tokens.positions[text]:
             word, case = tokens.word[index], tokens.case[index]
-            if len(text) < 2 or ((word.stop or word.function) and case is not Case.CAPITAL):
+            opens_as_noun = case is Case.OPENING and word.nominal and len(text) > 3  # «Сорока», also a numeral.
+            if len(text) < 2 or ((word.stop or word.function) and case is not Case.CAPITAL and not opens_as_noun):
                 continue
             if word.latin or len(text) < 3:
                 if tokens.text[index][0].isupper() or (len(text) > 3 and not word.in_news) or not has_capitals:

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.masking import assert_masks, masked, outcome_of
+
+CASES = [
+    "Договор с ООО «‹a:Вектор›» подписан. В ‹a:Векторе› ждут, вектор развития задан.",
+    'Поставщик: ООО "‹ТД "Лютик-Плюс"›", перевозчик АО ‹Севертракт›.',
+    "Общество с ограниченной ответственностью «‹Зелёная миля›» и «‹Лютик›» (ЗАО).",
+    "Оплата от ‹СЕВЕРТРАКТ› ООО прошла.",
+    "мы из ооо ‹северный ветер› звоним по счёту",
+    "The goods came from ‹Krentz Logistik› GmbH last week.",
+    "ИП ‹Тучин Р. А.› (‹tuchin@example.org›), ООО «‹Тучин и партнёры›»",
+    "Сайт компании «‹Уралвектор›»: ‹uralvektor-group.example›.",
+    "‹УРАЛВЕКТОР› · ОГРН ‹1026600000008›",
+    "Ответ направлен в Министерство финансов и ФНС России по ст. 72 ТК РФ.",
+    "Отдел продаж работает в Microsoft Excel, Jira и 1С.",
+]
+
+
+@pytest.mark.parametrize("marked", CASES)
+def test_the_name_goes_and_the_legal_form_stays(marked):
+    assert_masks(marked)
+
+
+def test_accounting_keeps_brands_and_masks_counterparties():
+    table = (
+        "| Контрагент | Товар | Сумма |\n|---|---|---|\n"
+        "| ‹Лютик› | Бумага Снегурочка А4 | 1200 |\n| ООО «‹Вектор›» | Принтер Samsung Xpress | 9900 |\n"
+    )
+    assert_masks(table, preset="accounting")
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "2019 — 2024, ‹Зелёная Миля›, ведущий аналитик",
+        "Март 2019 — настоящее время\n\n‹Pixelgrove›\n\nСтарший дизайнер",
+        "‹Зелёная Миля› | Казань | 03.2019–05.2024",
+        "Ведущий аналитик в ‹Pixelgrove› (2019–2024)",
+    ],
+)
+def test_a_resume_masks_employers_with_no_legal_form(job):
+    assert_masks(f"## Опыт работы\n\n{job}\n\nВела отчёты в Power BI.\n\n## Навыки\n\nSQL, Python\n", preset="resume")
+
+
+def test_a_dictionary_matches_in_every_case(tmp_path):
+    listed = tmp_path / "clients.txt"
+    listed.write_text("ООО «Тихая гавань»\n", "utf-8")
+    text = "Счёт ‹a:Тихой гавани› выставлен, ‹a:Тихая Гавань› оплатит."
+    assert_masks(text, org_dict=listed, ner=False)
+    assert "Тихой гавани" in masked("Счёт Тихой гавани выставлен.", ner=False)
+
+
+def test_places_are_masked_on_request():
+    assert_masks("Груз идёт из ‹Тулы› в ‹Казань›.", types=["LOC"])
+
+
+@pytest.mark.parametrize(
+    ("text", "preset"),
+    [
+        ("Аня: привет\nОлег: привет\nАня: как дела\nОлег: хорошо\nАня: пока\n", "transcript"),
+        ("# Опыт\n\n2019 — 2021, Лютик\n\n2021 — 2024, Вектор\n\n# Навыки\n\nSQL\n", "resume"),
+        (
+            "Счёт на оплату\n\n| Товар | Кол-во | Цена | Сумма |\n|---|---|---|---|\n| Стол | 1 | 5 | 5 |\n",
+            "accounting",
+        ),
+        ("УТВЕРЖДАЮ\n\nНастоящий акт составлен по реестру. Заказчик претензий не имеет.\n", "official"),
+        ("Привет! Завтра буду позже.\n", "default"),
+    ],
+)
+def test_auto_picks_a_preset_and_says_which(text, preset):
+    assert outcome_of(text).preset == preset

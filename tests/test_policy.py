@@ -1,0 +1,68 @@
+import pytest
+
+from pipeline.settings import make_settings
+from presets.policy import PRESETS, TYPES, PolicyError, preset
+from tests.masking import assert_masks, outcome_of
+
+TEXT = "Глеб Сорока, карта 4111 1111 1111 1111, тел. +7 900 555-01-27"
+
+
+@pytest.fixture
+def policy(tmp_path):
+    def write(text, encoding="utf-8"):
+        (path := tmp_path / "policy.yaml").write_text(text, encoding)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_explains_itself_and_rules_on_every_type(name):
+    assert preset(name).description
+    assert set(preset(name).types) == set(TYPES)
+
+
+def test_an_allowed_type_stays(policy):
+    assert_masks("‹Глеб Сорока›, тел. +7 900 555-01-27", policy=policy("types: {phone: Allow}"))
+
+
+def test_a_blocked_type_refuses_the_file_and_names_no_value(policy):
+    outcome = outcome_of(TEXT, policy=policy("types:\n  CARD: block\n"))
+    assert (outcome.status, outcome.content, outcome.reason) == ("quarantined", None, "the policy blocks CARD")
+
+
+def test_types_flag_hides_only_those():
+    assert_masks("Глеб Сорока, карта ‹4111 1111 1111 1111›, тел. +7 900 555-01-27", types=["card"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_the_lists_match_in_every_case_form(policy, encoding):
+    lists = "always_hide:\n  - Полярная сова\nnever_hide:\n  - Лев Толстой\n  - 8 800 555-01-00\n"
+    text = "О ‹Полярной сове› пишет Лев Толстой, сказал ‹Глеб Сорока›. Справки: 8 800 555-01-00."
+    assert_masks(text, policy=policy(lists, encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("colour: red", "colour"),
+        ("types: {NAME: mask}", "NAME"),
+        ("types: {CARD: hide}", "types.CARD"),
+        ("CARD: block", "under 'types:'"),
+        ("types: [CARD]", "types"),
+        ("mode: fancy", "mode"),
+        ("always_hide: {a: b}", "always_hide"),
+        ("max_withheld_percent: 200", "max_withheld_percent"),
+        ("version: 2", "version"),
+        ("types:\n  CARD: block\n PHONE: allow", "line 3"),
+        ("just words", "key: value"),
+    ],
+)
+def test_a_wrong_policy_is_named(policy, text, named):
+    with pytest.raises(PolicyError, match=named):
+        make_settings(policy=policy(text))
+
+
+def test_the_fingerprint_follows_the_policy(policy):
+    assert make_settings().fingerprint == make_settings().fingerprint
+    assert make_settings().fingerprint != make_settings(policy=policy("never_hide: [Тула]")).fingerprint
