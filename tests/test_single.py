@@ -190,6 +190,13 @@ def test_unmask_writes_a_private_file_and_overwrites_neither_input(run, red):
         assert run(f"unmask answer.docx --red red -o {output}")[0] == 2
 
 
+def test_output_to_an_open_descriptor_keeps_what_is_there(run, red):
+    write("log.txt", "до: ")
+    with open("log.txt", "ab") as log:
+        assert run(f"unmask - --red red -o /dev/fd/{log.fileno()}", "[PERSON_1]")[0] == 0
+    assert read("log.txt") == "до: Зоя Лапшина"
+
+
 def test_presets_are_listed_and_explained(run):
     listed = [line.split()[0] for line in run("presets")[1].splitlines() if line[:1].islower()]
     assert listed == ["auto", *PRESETS]

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def register(commands: Any) -> None:
     add_command(commands, "status", _status, "show what is published, held and waiting")
-    add_command(commands, "verify", _verify, "check all of GREEN against the records and today's vault")
+    verify = add_command(commands, "verify", _verify, "check all of GREEN against the records and today's vault")
+    verify.add_argument("--quiet", action="store_true", help="count the problems and name no file, for a log")
     add = add_command(commands, "report", _report, "sum up the last run, or a period, from the audit log").add_argument
     add("--run", type=number(int, 1, 10**15), metavar="N", help="this run instead of the last")
     add("--since", type=_day, metavar="DATE", help="from this day, such as 2026-03-01 or 01.03.2026")
@@ -69,8 +70,11 @@ def _verify(args: argparse.Namespace) -> int:
         print_json(asdict(found))
     else:
         for kind, advice in PROBLEMS.items():
-            rows = ((kind, each.output, " ".join(each.labels)) for each in found.problems if each.kind == kind)
-            print_table(("Problem", "In GREEN", "Shows" if kind == "leak" else ""), rows, advice)
+            rows = [(kind, each.output, " ".join(each.labels)) for each in found.problems if each.kind == kind]
+            if not args.quiet:
+                print_table(("Problem", "In GREEN", "Shows" if kind == "leak" else ""), rows, advice)
+            elif rows:
+                print(f"{kind}: {len(rows)}. {advice}")
         print(f"Files checked: {found.checked}. Problems: {len(found.problems) or 'none'}.")
     return WITHHELD if found.problems else OK
 

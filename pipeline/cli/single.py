@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _PIPE = "-"
 _PIPE_NAME = "stdin.md"
 _MAPPING_SUFFIX = ".mapping.json"
+_DESCRIPTOR = re.compile(r"/dev/(?:std\w+|fd/\d+)|/proc/\w+/fd/\d+")
 _HOLDS_SHOWN = 20
 
 
@@ -56,15 +58,15 @@ def mask(args: argparse.Namespace) -> int:
     settings = settings_from(args)
     source = _path_of(args.file)
     data = _read(source)
-    mapping = args.mapping or (_mapping_beside(source) if source and source.is_file() else None)
+    mapping = args.mapping or (_mapping_beside(source) if source and not _is_stream(source) else None)
     if mapping:
         _check_writable(mapping, "mapping")
-        if mapping.exists() and not mapping.is_file():
+        if _is_stream(mapping):
             raise UsageError("the mapping must be an ordinary file; give --mapping another path")
         _refuse_overwriting(mapping, "mapping", document=source)
     if args.output is not None:
         outputs = [_path_of(args.output)]
-    elif source and source.is_file():
+    elif source and not _is_stream(source):
         outputs = [source.with_name(f"{source.stem}.masked{suffix}") for suffix in (".md", source.suffix)]
     else:
         outputs = [None]
@@ -237,10 +239,16 @@ def _write(output: Path | None, content: bytes, *, binary: bool, private: bool) 
             raise UsageError("the result is a DOCX or XLSX file; add -o FILE")
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
-    elif output.exists() and not output.is_file():  # A device or a pipe, which must not be replaced.
-        output.write_bytes(content)
+    elif _is_stream(output):
+        with output.open("ab") as stream:
+            stream.write(content)
     else:
         write_whole(output, content, PRIVATE if private else 0o666)
+
+
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe or an open descriptor such as /dev/stdout, which is written to and never replaced."""
+    return _DESCRIPTOR.fullmatch(str(path)) is not None or (path.exists() and not path.is_file())
 
 
 def _say(message: str) -> None:

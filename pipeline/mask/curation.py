@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from pipeline.detect.people.keys import fits
+from pipeline.detect.people.keys import detail, fits
 from pipeline.labels import LABEL, parse_label
 from pipeline.mask.stems import Stems
 from pipeline.mask.vault import Entry, Vault
@@ -43,7 +43,8 @@ def as_label(text: str) -> tuple[str, int] | None:
 def find(vault: Vault, query: str, *, exact: bool = False) -> list[Entry]:
     """The entries for a label, or for a value in any case form.
 
-    A name also finds everyone whom it fits. Failing all that, and unless `exact`, a piece of a value will do.
+    A name also finds the fuller names that it fits. Unless `exact`, it finds the shorter ones too, and failing all
+    that a piece of a value will do.
     """
     if label := as_label(query):
         labels = {label}
@@ -99,7 +100,7 @@ def other_labels_of(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
         labels |= {
             ("PERSON", entry.n)
             for entry in fitting
-            if len(entry.entity.key) < len(person.key) and not any(fits(entry.entity.key, key) for key in others)
+            if detail(entry.entity.key) < detail(person.key) and not any(fits(entry.entity.key, key) for key in others)
         }
     return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
 
@@ -122,7 +123,9 @@ def _by_key(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
     for entity in lookups(query):
         numbers = set(vault.numbers(entity.type, [entity.key]).values())
         if entity.type == "PERSON" and not (exact and numbers):
-            numbers |= {entry.n for entry in _family(vault, entity.key) if fits(entry.entity.key, entity.key)}
+            least = detail(entity.key) if exact else 0
+            family = (entry for entry in _family(vault, entity.key) if detail(entry.entity.key) >= least)
+            numbers |= {entry.n for entry in family if fits(entry.entity.key, entity.key)}
         elif not numbers:
             numbers = {n for type, n in vault.owners(entity.terms).values() if type == entity.type}
         yield from ((entity.type, n) for n in numbers)

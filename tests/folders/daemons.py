@@ -1,0 +1,45 @@
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+from tests.conftest import COMMAND
+
+
+def wait_for(condition, seconds=25, step=0.02):
+    deadline = time.monotonic() + seconds
+    while True:
+        with suppress(FileNotFoundError):
+            if condition():
+                return
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(step)
+
+
+def alive(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as file:
+            return file.read().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@contextmanager
+def watching(site, *flags, stop=signal.SIGTERM, **options):
+    """The daemon as a real process, with `log()` for all that it has printed. It must stop cleanly."""
+    path = site.folder / "daemon.log"
+    with path.open("wb") as log:
+        command = [*COMMAND, "watch", "--settle", "0.2", "--jobs", "1", *site.flags, *map(str, flags)]
+        daemon = subprocess.Popen(command, stdout=log, stderr=log, **options)
+    daemon.log = lambda: path.read_text("utf-8")
+    try:
+        wait_for(lambda: "watching" in daemon.log() or daemon.poll() is not None)
+        yield daemon
+        assert daemon.poll() is None, daemon.log()
+        daemon.send_signal(stop)
+        assert daemon.wait(30) == 0
+        assert daemon.log().endswith("stopped\n")
+        assert "Traceback" not in daemon.log()
+    finally:
+        daemon.kill()
+        daemon.wait()

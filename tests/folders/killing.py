@@ -1,0 +1,71 @@
+"""Run as a program: repeats one batch in child processes that get SIGKILL at seeded lines, and finishes each.
+
+The steps run inside the child, since forking is the only way to start so many runs without loading the models anew.
+"""
+
+import os
+import random
+import shutil
+import signal
+import sys
+from concurrent.futures import Future
+from pathlib import Path
+
+from pipeline.detect import warm_up
+from pipeline.folders.batch import run_batch
+from pipeline.folders.tasks import perform
+from pipeline.folders.workspace import Workspace
+
+WRITERS = ("publish.py", "green.py", "withdraw.py", "build.py", "batch.py", "vault.py", "audit.py", "names.py")
+
+
+class Inline:
+    jobs = 1
+
+    def submit(self, task):
+        future = Future()
+        future.set_result(perform(task.step, task.settings, task.payload))
+        return future
+
+
+def run(folder, on_line=None):
+    def trace(frame, event, _):
+        name = os.path.basename(frame.f_code.co_filename)
+        if name not in WRITERS:
+            return None
+        if event == "line":
+            on_line((name, frame.f_lineno))
+        return trace
+
+    sys.settrace(on_line and trace)
+    with Workspace(folder / "red", folder / "green", create=True, executor=Inline()) as space:
+        run_batch(space)
+    sys.settrace(None)
+
+
+def run_until(folder, lines):
+    if child := os.fork():
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+        return
+    left = iter(range(lines))
+    run(folder, lambda _: next(left, None) is not None or os.kill(os.getpid(), signal.SIGKILL))
+    os._exit(0)
+
+
+def main(start, results, kills):
+    warm_up()
+    lines = []
+    run(shutil.copytree(start, results / "undisturbed"), lines.append)
+    # By place in the code first, so that a long loop does not draw all the points.
+    chance, moments = random.Random(5), {}
+    for moment, place in enumerate(lines):
+        moments.setdefault(place, []).append(moment)
+    for number, place in enumerate(chance.sample(sorted(moments), kills)):
+        folder = shutil.copytree(start, results / f"killed-{number}")
+        run_until(folder, chance.choice(moments[place]))
+        shutil.copytree(folder / "green", folder / "green-when-killed")
+        run(folder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,39 @@
+"""With this folder on the import path, a worker misbehaves on a file that tells it how."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+if "pipeline.folders.worker" in sys.orig_argv:
+    from pipeline import steps
+
+    real_analyse, real_produce, real_replace = steps.analyse, steps.produce, steps.replace_findings
+
+    def analyse(data, path, settings):
+        if b"@hang" in data and not os.path.exists(os.environ.get("MENDED", "")):
+            with open(os.environ["CHILD_PID"], "w") as file:
+                file.write(str(subprocess.Popen(["sleep", "600"]).pid))
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            time.sleep(600)
+        if b"@crash" in data and not os.path.exists(os.environ.get("MENDED", "")):
+            print(data.decode(), file=sys.stderr, flush=True)
+            os.kill(os.getpid(), signal.SIGSEGV)
+        if b"@hog" in data:
+            bytearray(3 * 2**30)
+        if b"@raise" in data:
+            raise KeyError(data.decode())
+        if b"@edit" in data:
+            with open(os.environ["EDITED"], "a") as file:
+                file.write("67-81")
+        return real_analyse(data, path, settings)
+
+    def produce(analysis, *args, **options):
+        text = "".join(analysis.document.texts())
+        if "@late" in text:
+            raise ValueError(text)
+        steps.replace_findings = (lambda text, *_: text) if "@skip" in text else real_replace
+        return real_produce(analysis, *args, **options)
+
+    steps.analyse, steps.produce = analyse, produce

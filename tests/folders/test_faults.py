@@ -1,0 +1,141 @@
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import COMMAND, files_in
+from tests.folders.daemons import alive, wait_for
+from tests.folders.texts import ANNA, GLEB, PLAIN
+
+SABOTEUR = str(Path(__file__).parent / "saboteur")
+
+
+@pytest.fixture
+def sabotaged(cold_site, monkeypatch):
+    monkeypatch.syspath_prepend(SABOTEUR)
+    for variable in ("MENDED", "CHILD_PID"):
+        monkeypatch.setenv(variable, str(cold_site.folder / variable))
+    monkeypatch.setenv("EDITED", str(cold_site.red / "edit.txt"))
+    return cold_site
+
+
+def test_a_worker_that_dies_overeats_or_raises_costs_only_its_file(sabotaged):
+    for trick in ("crash", "hog", "raise", "late", "skip", "edit"):
+        sabotaged.put(f"{trick}.txt", f"{ANNA}@{trick} 345-")
+    sabotaged.put("z.txt", GLEB)
+    done = sabotaged.run("--jobs", 1, "--max-memory", 2048)
+    assert {source: row["causes"] for source, row in done.rows.items()} == {
+        "crash.txt": ["crash"],
+        "edit.txt": ["changing"],
+        "hog.txt": ["memory"],
+        "late.txt": ["internal_error"],
+        "raise.txt": ["internal_error"],
+        "skip.txt": ["survivor"],
+        "z.txt": [],
+    }
+    assert done.rows["raise.txt"]["reason"] == "internal error (KeyError)"
+    assert (done.code, list(sabotaged.published())) == (3, ["z.txt.md"])
+
+
+def test_a_hung_worker_is_killed_with_its_children_and_the_failure_does_not_stick(sabotaged):
+    sabotaged.put("hang.txt", "план@hang")
+    assert sabotaged.run("--timeout", 1).lines[0]["causes"] == ["timeout"]
+    wait_for(lambda: not alive(int((sabotaged.folder / "CHILD_PID").read_text())))
+    (sabotaged.folder / "MENDED").touch()
+    assert sabotaged.run("--no-ner", "--types", "PHONE").lines[0]["status"] == "green"
+
+
+def test_a_crash_is_tried_again_with_the_same_flags(sabotaged):
+    sabotaged.put("crash.txt", "план@crash")
+    assert sabotaged.run("--no-ner").lines[0]["causes"] == ["crash"]
+    (sabotaged.folder / "MENDED").touch()
+    assert sabotaged.run("--no-ner").lines[0]["status"] == "green"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
+def test_no_worker_outlives_the_run(sabotaged, stop):
+    sabotaged.put("hang.txt", "план@hang")
+    child = sabotaged.folder / "CHILD_PID"
+    environment = os.environ | {"PYTHONPATH": SABOTEUR}
+    with subprocess.Popen([*COMMAND, "run", *sabotaged.flags], env=environment, stderr=subprocess.PIPE) as run:
+        wait_for(lambda: child.exists() and child.read_text())
+        time.sleep(0.1)
+        run.send_signal(stop)
+        assert b"Traceback" not in run.stderr.read()
+    wait_for(lambda: not alive(int(child.read_text())))
+
+
+def test_an_unwritable_green_fails_the_run_and_the_next_one_publishes(site):
+    site.put("docs/a.txt", ANNA)
+    site.green.mkdir(0o500)
+    as_root = os.access(site.green, os.W_OK)
+    without_override = ["setpriv", "--bounding-set=-dac_override"] if as_root else []
+    if as_root and (not shutil.which("setpriv") or subprocess.run([*without_override, "true"]).returncode):
+        pytest.skip("root can write anywhere, and setpriv cannot take that away here")
+    failed = subprocess.run([*without_override, *COMMAND, "run", *site.flags], capture_output=True, text=True)
+    assert (failed.returncode, "GREEN could not be written" in failed.stderr) == (1, True)
+    site.green.chmod(0o700)
+    assert site.run().code == 0
+    assert site.published() == {"docs/a.txt.md": "Отчёт сдала [PERSON_1], тел. +7 000 000-00-01.\n"}
+
+
+def test_an_unreadable_folder_is_not_taken_for_a_deleted_one(site, monkeypatch):
+    site.put("docs/a.txt", ANNA)
+    site.run()
+    listdir = os.listdir
+
+    def refuse(path):
+        if str(path).endswith("red/docs"):
+            raise PermissionError(13, "Permission denied")
+        return listdir(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "listdir", refuse)
+        assert site.run().rows["docs"]["causes"] == ["io_error"]
+    assert list(site.published()) == ["docs/a.txt.md"]
+    done = site.run()
+    assert (done.code, list(done.rows), site.notes()) == (0, ["docs/a.txt"], "")
+
+
+def test_a_write_that_is_cut_short_leaves_nothing_partial(site):
+    site.put("a.txt", ANNA + PLAIN * 3000)
+    failed = site.spawn("run", "--no-ner", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2))
+    assert (failed.code, "Traceback" in failed.err, site.published()) == (1, False, {})
+    assert site.run("--no-ner").code == 0
+    assert site.published()["a.txt.md"].count(PLAIN.strip()) == 3000
+
+
+def test_a_full_green_on_a_disk_of_its_own_is_finished_once_there_is_room(site):
+    site.green.mkdir()
+    private = ["unshare", "--map-root-user", "--mount"]
+    mount = ["mount", "-t", "tmpfs", "-o", "size=256k", "tmpfs", str(site.green)]
+    if not shutil.which("unshare") or subprocess.run([*private, *mount], capture_output=True).returncode:
+        pytest.skip("a small private file system cannot be mounted here")
+    site.put("a.txt", ANNA + PLAIN * 2000)
+    site.put("b.txt", GLEB)
+    script = f"""{" ".join(mount)}
+        head -c 200000 /dev/zero > green/filler
+        "$@"; echo "exit $?"; ls -A green
+        rm green/filler
+        "$@" > /dev/null; echo "exit $?"; cp -r green finished"""
+    command = [*private, "sh", "-c", script, "sh", *COMMAND, "run", "--no-ner"]
+    done = subprocess.run(command, cwd=site.folder, capture_output=True, text=True)
+    assert done.stdout.split("\n") == ["exit 1", "filler", "exit 0", ""]
+    assert "No space left" in done.stderr
+    site.run("--no-ner")
+    assert files_in(site.folder / "finished") == files_in(site.green)
+
+
+def test_a_lost_vault_never_gives_a_published_number_to_someone_else(site):
+    site.put("b.txt", ANNA)
+    site.run()
+    (site.red / ".pii-mask" / "vault.sqlite").unlink()
+    site.put("a.txt", GLEB)
+    assert "older than GREEN" in site.run().err
+    assert "[PERSON_1]" not in str(site.published())
+    assert "Ветлицкая" in site.unmask(site.published()["b.txt.md"])

@@ -1,0 +1,11 @@
+"""Small documents whose way through the pipeline does not hang on a fine point of detection."""
+
+ANNA = "Отчёт сдала Анна Сергеевна Ветлицкая, тел. +7 912 345-67-81.\n"
+GLEB = "Акт подписал Глеб Олегович Тарханов.\n"
+PLAIN = "Поставка идёт по графику.\n"
+ORDER = "Заказ № 9123456780 отгружен.\n"
+"""Its number stays, until `CALL` shows it to be a phone."""
+CALL = "Звоните по тел. +7 912 345-67-80.\n"
+DOUBTFUL = "583920174650183742"
+DOUBT = f"Склад работает по обычному графику.\n\nНа листке стоит {DOUBTFUL} и всё.\n\nОстальное без изменений.\n"
+BROKEN_PDF = b"%PDF-1.7\nnothing follows"
