@@ -1,0 +1,44 @@
+"""The steps before the vault: read a file and find what it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from extractors import extract
+from extractors.causes import Unreadable
+from extractors.document import Document
+from pipeline.detect.choose import choose_preset
+from pipeline.detect.detection import Detection, detect
+from pipeline.mask.learn import Lesson
+from pipeline.outcome import Hold, Outcome, quarantined
+from pipeline.settings import Settings
+from presets.policy import AUTO
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    document: Document = field(repr=False)
+    preset: str
+    detection: Detection = field(repr=False)
+
+
+def analyse(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | Outcome:
+    """What the file holds, or its quarantine if it cannot be read."""
+    try:
+        document = extract(data, path[-1])
+    except Unreadable as error:
+        return quarantined(Hold.unread(error.cause))
+    return analyse_document(document, path, settings)
+
+
+def analyse_document(document: Document, path: Sequence[str], settings: Settings) -> Analysis:
+    preset = choose_preset(document, "".join(path[-1:])) if settings.preset == AUTO else settings.preset
+    return Analysis(document, preset, detect(document, settings.policy(preset), path))
+
+
+def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:
+    policy, detection = settings.policy(analysis.preset), analysis.detection
+    removed = frozenset(type for type in policy.hidden if policy.mode_of(type) == "remove")
+    entities = [entity for entity in detection.entities.values() if entity.type not in removed]
+    return Lesson(entities, detection.candidates, detection.labels_seen, policy.hidden, removed)
