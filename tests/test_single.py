@@ -12,7 +12,7 @@ from pathlib import Path
 import docx
 import pytest
 
-from pipeline import steps
+from pipeline import production
 from pipeline.cli import main
 from pipeline.detect.finding import Entity
 from pipeline.folders.layout import vault_path
@@ -134,7 +134,7 @@ def test_an_unreadable_file_writes_nothing_and_says_why(run):
 
 
 def test_the_gate_stops_a_masker_that_skips_a_replacement(run, monkeypatch):
-    monkeypatch.setattr(steps, "replace_findings", lambda text, *_: text)
+    monkeypatch.setattr(production, "replace_findings", lambda text, *_: text)
     code, out, err = run("mask - --mapping m.json", TEXT)
     assert (code, out, files()) == (3, "", ["meeting.md"])
     assert "still there" in err and "етров" not in err

@@ -7,9 +7,9 @@ import sys
 import time
 
 if "pipeline.folders.worker" in sys.orig_argv:
-    from pipeline import steps
+    from pipeline import production, steps
 
-    real_analyse, real_produce, real_replace = steps.analyse, steps.produce, steps.replace_findings
+    real_analyse, real_produce, real_replace = steps.analyse, steps.produce, production.replace_findings
 
     def analyse(data, path, settings):
         if b"@hang" in data and not os.path.exists(os.environ.get("MENDED", "")):
@@ -33,7 +33,7 @@ if "pipeline.folders.worker" in sys.orig_argv:
         text = "".join(analysis.document.texts())
         if "@late" in text:
             raise ValueError(text)
-        steps.replace_findings = (lambda text, *_: text) if "@skip" in text else real_replace
+        production.replace_findings = (lambda text, *_: text) if "@skip" in text else real_replace
         return real_produce(analysis, *args, **options)
 
     steps.analyse, steps.produce = analyse, produce
