@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extractors import extract
 from extractors.causes import Unreadable
@@ -21,6 +21,8 @@ class Analysis:
     document: Document = field(repr=False)
     preset: str
     detection: Detection = field(repr=False)
+    source: bytes | None = field(default=None, repr=False)
+    """The file as it came, kept only where the output is to have its format."""
 
 
 def analyse(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | Outcome:
@@ -29,7 +31,8 @@ def analyse(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | 
         document = extract(data, path[-1])
     except Unreadable as error:
         return quarantined(Hold.unread(error.cause))
-    return analyse_document(document, path, settings)
+    analysis = analyse_document(document, path, settings)
+    return replace(analysis, source=data) if settings.format == "native" else analysis
 
 
 def analyse_document(document: Document, path: Sequence[str], settings: Settings) -> Analysis:
