@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from extractors import extract
 from extractors.causes import Unreadable
 from extractors.document import Document
+from pipeline.auditor import AuditorError
 from pipeline.detect.choose import choose_preset
 from pipeline.detect.detection import Detection, detect
 from pipeline.mask.learn import Lesson
@@ -26,7 +27,15 @@ class Analysis:
 
 
 def analyse(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | Outcome:
-    """What the file holds, or its quarantine if it cannot be read."""
+    """What the file holds, or its quarantine if it cannot be read or audited."""
+    try:
+        return analyse_or_raise(data, path, settings)
+    except AuditorError as error:
+        return quarantined(error.hold)
+
+
+def analyse_or_raise(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | Outcome:
+    """The same, but an auditor's failure, which says nothing about the file, is an `AuditorError`."""
     try:
         document = extract(data, path[-1])
     except Unreadable as error:
@@ -37,7 +46,13 @@ def analyse(data: bytes, path: Sequence[str], settings: Settings) -> Analysis | 
 
 def analyse_document(document: Document, path: Sequence[str], settings: Settings) -> Analysis:
     preset = choose_preset(document, "".join(path[-1:])) if settings.preset == AUTO else settings.preset
-    return Analysis(document, preset, detect(document, settings.policy(preset), path))
+    policy = settings.policy(preset)
+    detection = detect(document, policy, path)
+    if settings.auditor:
+        from pipeline.auditor.review import audit
+
+        detection = audit(document, detection, policy, settings.auditor)
+    return Analysis(document, preset, detection)
 
 
 def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:

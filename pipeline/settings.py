@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypedDict
 
 from extractors import decode, extract
 from extractors.causes import Unreadable
+from pipeline.auditor import Auditor, configure
 from presets.policy import AUTO, TYPES, Changes, Policy, PolicyError, check_changes, check_type, parse_changes, preset
 
 DETECTOR_VERSION = 1
 """Raise this with any change that can alter GREEN, so that existing files are built again."""
 FORMATS = ("markdown", "native")
+
+StrPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class Settings:
     changes: tuple[Changes, ...] = field(default=(), repr=False)
     """Applied to the preset in order."""
     format: str = "markdown"
+    auditor: Auditor | None = None
 
     def policy(self, name: str) -> Policy:
         if name not in self._policies:
@@ -37,10 +43,20 @@ class Settings:
         """These settings with more policy keys, such as `never_hide=[...]`."""
         return replace(self, changes=(*self.changes, check_changes(keys)))
 
+    def gives_labels(self, preset: str) -> bool:
+        """Whether anything can be restored, so that a mapping is worth keeping."""
+        policy = self.policy(preset)
+        return any(policy.mode_of(type) == "labels" for type in policy.hidden)
+
+    def caching_in(self, path: Path) -> Settings:
+        """These settings, with the auditor's verdicts kept in this file."""
+        return replace(self, auditor=replace(self.auditor, cache=str(path))) if self.auditor else self
+
     @cached_property
     def fingerprint(self) -> str:
         """Differs whenever the same file could give another result."""
-        described = json.dumps([DETECTOR_VERSION, asdict(self)], sort_keys=True)
+        auditor = self.auditor and [self.auditor.model, self.auditor.only_doubts]
+        described = json.dumps([DETECTOR_VERSION, asdict(self) | {"auditor": auditor}], sort_keys=True)
         return hashlib.sha256(described.encode()).hexdigest()
 
     @cached_property
@@ -48,26 +64,48 @@ class Settings:
         return {}
 
 
+class Options(TypedDict, total=False):
+    """The arguments of `make_settings`, for the functions that pass them on."""
+
+    preset: str
+    policy: StrPath | Mapping[str, Any] | None
+    types: Iterable[str] | None
+    block: Iterable[str]
+    ner: bool
+    mode: str | None
+    format: str
+    names: StrPath | None
+    org_dict: StrPath | None
+    audit: bool
+    audit_doubts: bool
+    allow_remote_auditor: bool
+
+
 def make_settings(
     *,
     preset: str = AUTO,
-    policy: Path | None = None,
+    policy: StrPath | Mapping[str, Any] | None = None,
     types: Iterable[str] | None = None,
+    block: Iterable[str] = (),
     ner: bool = True,
     mode: str | None = None,
     format: str = "markdown",
-    names: Path | None = None,
-    org_dict: Path | None = None,
+    names: StrPath | None = None,
+    org_dict: StrPath | None = None,
+    audit: bool = False,
+    audit_doubts: bool = False,
+    allow_remote_auditor: bool = False,
 ) -> Settings:
-    """Settings from the masking flags, which win over the policy file. Raises `PolicyError`."""
+    """Settings from the masking flags, which win over the policy, which wins over `block`. Raises `PolicyError`."""
     if format not in FORMATS:
         raise PolicyError(f"unknown format '{format}'; choose one of: {', '.join(FORMATS)}")
-    settings = Settings(preset, (_read_policy(policy),) if policy else (), format)
+    changes = [{"types": dict.fromkeys(sorted(blocked), "block")}] if (blocked := _types(block)) else []
+    auditor = configure(only_doubts=audit_doubts, remote=allow_remote_auditor) if audit or audit_doubts else None
+    settings = Settings(preset, (*changes, *([_read_policy(policy)] if policy else [])), format, auditor)
     base = settings.policy("default" if preset == AUTO else preset)
     flags: dict[str, object] = {}
     if types is not None:
-        chosen = {check_type(type) for type in types if type.strip()}
-        if not chosen:
+        if not (chosen := _types(types)):
             raise PolicyError("the list of types is empty; name at least one, such as PERSON,PHONE")
         flags["types"] = {
             type: "allow" if type not in chosen else "block" if base.types[type] == "block" else "mask"
@@ -78,10 +116,14 @@ def make_settings(
     if mode:
         flags["mode"] = mode
     if names:
-        flags["known_people"] = _read_list(names, "PERSON", "--names")
+        flags["known_people"] = _read_list(Path(names), "PERSON", "--names")
     if org_dict:
-        flags["known_organisations"] = _read_list(org_dict, "ORG", "--org-dict")
+        flags["known_organisations"] = _read_list(Path(org_dict), "ORG", "--org-dict")
     return settings.changed(**flags) if flags else settings
+
+
+def _types(names: Iterable[str]) -> set[str]:
+    return {check_type(name) for name in (names.split(",") if isinstance(names, str) else names) if name.strip()}
 
 
 def _read(path: Path, what: str) -> bytes:
@@ -91,9 +133,11 @@ def _read(path: Path, what: str) -> bytes:
         raise PolicyError(f"cannot read the {what} file: {error.strerror}; check its path") from None
 
 
-def _read_policy(path: Path) -> Changes:
+def _read_policy(policy: StrPath | Mapping[str, Any]) -> Changes:
+    if isinstance(policy, Mapping):
+        return check_changes(policy)
     try:
-        return parse_changes(decode(_read(path, "policy")))
+        return parse_changes(decode(_read(Path(policy), "policy")))
     except Unreadable:
         raise PolicyError("the policy file is not text; save it as UTF-8 YAML") from None
     except PolicyError as error:

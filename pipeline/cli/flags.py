@@ -34,6 +34,9 @@ def add_masking_flags(parser: argparse.ArgumentParser) -> None:
     add("--no-ner", action="store_true", help="do without the name model")
     add("--names", type=Path, metavar="FILE", help="a list of people to hide wherever they stand")
     add("--org-dict", type=Path, metavar="FILE", help="a list of organisations to hide wherever they stand")
+    add("--audit", action="store_true", help="have a local model on Ollama look for what is left (slow)")
+    add("--audit-doubts", action="store_true", help="the same, but only in the fragments that the gate doubts")
+    add("--allow-remote-auditor", action="store_true", help="let that model run on another machine")
 
 
 def settings_from(args: argparse.Namespace, default_policy: Path | None = None) -> Settings:
@@ -57,6 +60,9 @@ def options_from(args: argparse.Namespace) -> dict[str, Any]:
         "format": args.format,
         "names": args.names,
         "org_dict": args.org_dict,
+        "audit": args.audit,
+        "audit_doubts": args.audit_doubts,
+        "allow_remote_auditor": args.allow_remote_auditor,
     }
 
 

@@ -1,0 +1,151 @@
+"""The Python API. A call keeps nothing and shares nothing: a mapping goes in, and a mapping comes out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from extractors import read_text
+from extractors.limits import MAX_FILE_BYTES
+from pipeline import steps
+from pipeline.auditor import AuditorError
+from pipeline.highlight import Span, highlight
+from pipeline.mask.mapping import load_mapping, to_mapping
+from pipeline.mask.restore import Restored, restore_text
+from pipeline.mask.vault import Vault
+from pipeline.mask.vault import VaultError as MappingError
+from pipeline.outcome import Hold, Outcome, Status
+from pipeline.settings import Options, Settings, StrPath, make_settings
+from presets.policy import PolicyError
+
+if TYPE_CHECKING:
+    from pipeline.folders.progress import Result
+
+__all__ = ["AuditorError", "MappingError", "Masked", "PolicyError", "Restored"]
+
+LabelMapping = dict[str, Any]
+"""The content of a mapping file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Masked:
+    status: Status
+    content: bytes | None = field(repr=False)
+    """Exactly the bytes that passed the gate; None when quarantined."""
+    mapping: LabelMapping = field(repr=False)
+    """The given mapping with this document's labels added. A quarantined document adds none."""
+    preset: str | None
+    counts: Mapping[str, int]
+    reason: str | None
+    """Names types and causes, never values."""
+    holds: Sequence[Hold]
+    left_out: Sequence[str]
+    suffix: str
+    """What to add to the file's name: ".md", or nothing where the source's format is kept."""
+    original: str = field(default="", repr=False)
+    """The document as it was read, unmasked."""
+    spans: Sequence[Span] = field(default=(), repr=False)
+    """Where in `original` the findings stand, in order and not overlapping."""
+
+    @property
+    def text(self) -> str | None:
+        """None when quarantined, and for a DOCX or XLSX that kept its format."""
+        return None if self.content is None or self.content.startswith(b"PK\x03\x04") else self.content.decode()
+
+
+def mask_text(text: str, mapping: LabelMapping | None = None, **options: Unpack[Options]) -> Masked:
+    """Mask plain text or Markdown. Raises `PolicyError`, `MappingError` or `AuditorError`."""
+    if not isinstance(text, str):
+        raise TypeError("mask_text takes a str; give a path or bytes to mask_file")
+    settings = make_settings(**{**options, "format": "markdown"})
+    return mask_with(lambda: steps.analyse_document(read_text(text), (), settings), settings, mapping)
+
+
+def mask_file(
+    source: StrPath | bytes, mapping: LabelMapping | None = None, *, name: str = "", **options: Unpack[Options]
+) -> Masked:
+    """Mask a file, given by its path or as bytes. For bytes, `name` hints at the format. Nothing is written."""
+    settings = make_settings(**options)
+    if isinstance(source, bytes):
+        data = source
+    else:
+        name = name or Path(source).name
+        with open(source, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    return mask_with(lambda: steps.analyse_or_raise(data, [name], settings), settings, mapping)
+
+
+def unmask(text: str, mapping: LabelMapping, *, inflect: bool = True) -> Restored:
+    """Put the values back into prose, Markdown or JSON. Raises `MappingError`."""
+    with _vault_of(mapping) as vault:
+        return restore_text(text, vault, inflect=inflect)
+
+
+def run_batch(
+    red: StrPath,
+    green: StrPath,
+    sources: Iterable[StrPath] | StrPath = (),
+    *,
+    jobs: int | None = None,
+    **options: Unpack[Options],
+) -> list[Result]:
+    """What `pii-mask run` does, with the vault in RED. Returns a result for each file."""
+    from pipeline.folders import batch
+    from pipeline.folders.limits import Limits
+    from pipeline.folders.progress import Listener
+    from pipeline.folders.workspace import Workspace
+
+    if isinstance(options.get("policy"), Mapping):
+        raise PolicyError("a batch reads its policy again when it rebuilds a file, so give the path of a YAML file")
+    paths = [Path(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+    # The ledger keeps the options as JSON, and tells a file among them by its type.
+    kept = {key: _storable(key, value) for key, value in options.items() if value is not None}
+    results: list[Result] = []
+
+    class Collector(Listener):
+        def result(self, result: Result) -> None:
+            results.append(result)
+
+    limits = Limits(jobs)
+    with Workspace(Path(red), Path(green), create=True, channel="run", listener=Collector(), limits=limits) as space:
+        batch.run_batch(space, paths, kept)
+    return results
+
+
+def _storable(option: str, value: Any) -> Any:
+    if option in ("policy", "names", "org_dict"):
+        return Path(value)
+    return sorted(value) if option in ("types", "block") and not isinstance(value, str) else value
+
+
+def mask_with(
+    analyse: Callable[[], steps.Analysis | Outcome], settings: Settings, mapping: LabelMapping | None = None
+) -> Masked:
+    """The mapping is checked before `analyse` is called, since that can take an auditor minutes."""
+    with _vault_of({} if mapping is None else mapping) as vault:
+        labels = to_mapping(vault, mapping)
+        if isinstance(analysis := analyse(), Outcome):
+            return _result(analysis, labels)
+        known = steps.remember(analysis, settings, vault)
+        outcome = steps.produce(analysis, known, settings)
+        if outcome.content is not None and settings.gives_labels(analysis.preset):
+            labels = to_mapping(vault, mapping)
+    return _result(outcome, labels, *highlight(analysis, known, settings))
+
+
+def _result(outcome: Outcome, mapping: LabelMapping, original: str = "", spans: Sequence[Span] = ()) -> Masked:
+    return Masked(
+        *(outcome.status, outcome.content, mapping, outcome.preset, outcome.counts, outcome.reason),
+        *(outcome.holds, outcome.left_out, outcome.suffix, original, spans),
+    )
+
+
+@contextmanager
+def _vault_of(mapping: LabelMapping) -> Iterator[Vault]:
+    with closing(Vault()) as vault:
+        load_mapping(mapping, vault)
+        yield vault

@@ -1,0 +1,142 @@
+"""One request: a whole conversation is masked as one document, with a mapping that ends with the request."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Unpack
+
+from extractors import read_text
+from extractors.document import Document
+from pipeline import steps
+from pipeline.api import Masked, mask_with, unmask
+from pipeline.auditor import AuditorError
+from pipeline.chat.models import Message, Model, ModelError, choose_model
+from pipeline.folders.audit import Event
+from pipeline.highlight import Span
+from pipeline.outcome import Hold
+from pipeline.settings import Options, make_settings
+
+SYSTEM_PROMPT = (
+    "Personal data in this conversation has been replaced with labels such as [PERSON_1] or [ORG_2], "
+    "phone numbers that start with +7 000, and e-mail addresses at example.com. Treat them as the real values. "
+    "Copy each one exactly: never translate, decline, renumber or invent one, and do not guess what it hides. "
+    "Answer in the user's language."
+)
+_ROLES = ("system", "user", "assistant")
+# Readers take NUL out, so no message can hold this. It lies between blocks, where masking changes nothing.
+_BETWEEN = "\n\0\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: Literal["answered", "refused"]
+    """When refused, nothing was sent."""
+    model: str
+    counts: Mapping[str, int]
+    reason: str | None
+    """Names types and causes, never values."""
+    holds: Sequence[Hold]
+    """If answered, the fragments of earlier answers that were withheld."""
+    types: Sequence[str] = ()
+    """The types that the policy blocked."""
+    masked_messages: Sequence[Message] = field(default=(), repr=False)
+    """What the model was given, after `SYSTEM_PROMPT`."""
+    raw_answer: str | None = field(default=None, repr=False)
+    answer: str | None = field(default=None, repr=False)
+    unknown: int = 0
+    """Labels that the model invented."""
+    complete: bool = True
+    original: str = field(default="", repr=False)
+    """The last message as it was read."""
+    spans: Sequence[Span] = field(default=(), repr=False)
+    """The findings in `original`."""
+
+
+def converse(
+    messages: Sequence[Mapping[str, str]],
+    *,
+    model: Model | str = "demo",
+    log: Callable[[Event], None] = lambda event: None,
+    **options: Unpack[Options],
+) -> Reply:
+    """`log` hears each decision before it takes effect.
+
+    Raises `ValueError` for malformed messages, `PolicyError`, `AuditorError` or `ModelError`.
+    """
+    turns = _check(messages)
+    model = choose_model(model) if isinstance(model, str) else model
+    settings = make_settings(**{"block": ["CARD"], **options, "format": "markdown"})
+    try:
+        masked = mask_with(lambda: steps.analyse_document(_as_document(turns), (), settings), settings)
+    except AuditorError as error:
+        log(Event("refused", causes=[error.hold.code]))
+        raise
+    reply = Reply("refused", model.name, masked.counts, masked.reason, masked.holds)
+    original, spans = _last_message(masked)
+    reply = replace(reply, original=original, spans=spans)
+    event = Event("refused", None, masked.preset, [hold.code for hold in masked.holds], masked.counts)
+    if masked.text is None or not _only_in_answers(masked.holds, turns):
+        log(event)
+        actions = settings.policy(masked.preset or "default").types
+        return replace(reply, types=sorted({span.type for span in masked.spans if actions[span.type] == "block"}))
+
+    texts = masked.text.split(_BETWEEN)
+    sent = [Message(role=turn["role"], content=text) for turn, text in zip(turns, texts, strict=True)]
+    system = "\n\n".join([SYSTEM_PROMPT, *(each["content"] for each in sent if each["role"] == "system")])
+    log(replace(event, decision="sent"))
+    try:
+        answer = model.answer(system, [each for each in sent if each["role"] != "system"])
+    except ModelError:
+        log(Event("unanswered", preset=masked.preset))
+        raise
+    restored = unmask(answer.text, masked.mapping)
+    return replace(
+        reply,
+        status="answered",
+        masked_messages=sent,
+        raw_answer=answer.text,
+        answer=restored.text,
+        unknown=restored.unknown,
+        complete=answer.complete,
+    )
+
+
+def _check(messages: Any) -> list[Message]:
+    turns = []
+    for number, message in enumerate(messages if isinstance(messages, list | tuple) else [], 1):
+        match message:
+            case {"role": role, "content": str(content)} if role in _ROLES and content.strip():
+                turns.append(Message(role=role, content=content))
+            case _:
+                raise ValueError(f"message {number} needs a role ({', '.join(_ROLES)}) and some text as its content")
+    if not turns or turns[-1]["role"] != "user":
+        raise ValueError("give a list of messages that ends with the user's")
+    return turns
+
+
+def _as_document(turns: Sequence[Message]) -> Document:
+    """One document, so that «Заяц» in one message is known from «Глеб Заяц» in another."""
+    documents = [read_text(turn["content"]) for turn in turns]
+    blocks = [
+        replace(block, place=f"{_place(number)}{block.place}")
+        for number, document in enumerate(documents, 1)
+        for block in document.blocks
+    ]
+    return Document("md", blocks, _BETWEEN.join(document.source or "" for document in documents))
+
+
+def _place(number: int) -> str:
+    return f"message {number}, "
+
+
+def _only_in_answers(holds: Sequence[Hold], turns: Sequence[Message]) -> bool:
+    """The user cannot reword what a model said, so a doubt there costs its fragment and not the conversation."""
+    answers = tuple(_place(number) for number, turn in enumerate(turns, 1) if turn["role"] == "assistant")
+    return all(hold.place.startswith(answers) for hold in holds)
+
+
+def _last_message(masked: Masked) -> tuple[str, list[Span]]:
+    text = masked.original.rpartition(_BETWEEN)[2]
+    at = len(masked.original) - len(text)
+    return text, [span._replace(start=span.start - at, end=span.end - at) for span in masked.spans if span.start >= at]
