@@ -14,7 +14,7 @@ from pipeline.folders.layout import STATE
 from presets.policy import PRESETS, TYPES
 
 VERSION = 1
-CHANNELS = ("run", "watch", "owner", "server")
+CHANNELS = ("run", "watch", "owner", "server", "chat")
 RESULTS = ("green", "partial", "quarantined")
 DECISIONS = {
     "green": "published",
@@ -32,6 +32,9 @@ DECISIONS = {
     "exported": "vault exported or backed up",
     "verified": "GREEN verified, all in order",
     "verify_failed": "GREEN verified, problems found",
+    "sent": "chat: masked and given to the model",
+    "refused": "chat: refused, nothing was sent",
+    "unanswered": "chat: the model gave no answer",
 }
 CAUSES = {
     **{cause.code: cause.summary for cause in Cause},
@@ -42,6 +45,7 @@ CAUSES = {
     "too_many_doubts": "too much of the file is in doubt",
     "blocked": "the policy blocks a type that it holds",
     "survivor": "a value was still there after masking",
+    "auditor": "the auditor could not check it",
     "other": "another cause",
 }
 _VOCABULARY = {*CHANNELS, *DECISIONS, *CAUSES, *PRESETS, *TYPES}

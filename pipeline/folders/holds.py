@@ -9,7 +9,7 @@ TIMEOUT = Hold("timeout", "the file took longer than the time limit", f"{_AGAIN}
 MEMORY = Hold("memory", "the file needed more than the memory limit", f"{_AGAIN} Split it, or raise --max-memory.")
 CRASH = Hold("crash", "the process that read the file died", f"{_AGAIN} If it repeats, save the file anew.")
 
-PASSING = frozenset({"changing", "timeout", "memory", "crash", "io_error", "internal_error"})
+PASSING = frozenset({"changing", "timeout", "memory", "crash", "io_error", "internal_error", "auditor"})
 """These say nothing lasting about the file, so they are never remembered as its result."""
 DOUBTS = frozenset({"doubt", "too_many_doubts"})
 """These the owner may overrule."""
