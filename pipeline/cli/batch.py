@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import signal
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ from pipeline.cli.flags import add_masking_flags, number, options_from
 
 if TYPE_CHECKING:
     from pipeline.cli.display import Display
+    from pipeline.folders.executor import Executor
     from pipeline.folders.workspace import Workspace
 
 _DAY = 86_400
@@ -21,6 +24,11 @@ def register(commands: Any) -> None:
     run = commands.add_parser("run", help="mask what is in RED, or files and folders in place, into GREEN")
     run.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="a file or a folder (default: RED)")
     _add_flags(run)
+    add = run.add_argument_group("on a Dask cluster").add_argument
+    add("--scheduler", metavar="ADDRESS", help="tls://HOST:PORT, or tcp://127.0.0.1:PORT; its workers see RED's files")
+    add("--tls-ca-file", type=Path, metavar="FILE", help="the authority that signed the cluster's certificates")
+    add("--tls-cert", type=Path, metavar="FILE", help="this machine's certificate")
+    add("--tls-key", type=Path, metavar="FILE", help="its private key")
     run.set_defaults(handler=_run)
 
     watch = commands.add_parser("watch", help="do the same for files as they arrive in RED")
@@ -52,7 +60,8 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     add_masking_flags(parser)
 
 
-def _open(args: argparse.Namespace, channel: str, display: Display) -> Workspace:
+@contextmanager
+def _open(args: argparse.Namespace, channel: str, display: Display) -> Iterator[Workspace]:
     from pipeline.folders.limits import MEMORY_MB, Limits
     from pipeline.folders.workspace import Workspace
 
@@ -60,7 +69,21 @@ def _open(args: argparse.Namespace, channel: str, display: Display) -> Workspace
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)
     limits = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB)
-    return Workspace(args.red, args.green, create=True, channel=channel, listener=display, limits=limits)
+    with (
+        _cluster(args, limits.memory_mb) as executor,
+        Workspace(
+            args.red, args.green, create=True, channel=channel, listener=display, limits=limits, executor=executor
+        ) as space,
+    ):
+        yield space
+
+
+def _cluster(args: argparse.Namespace, memory_mb: int) -> AbstractContextManager[Executor | None]:
+    if getattr(args, "scheduler", None) is None:
+        return nullcontext()
+    from pipeline.folders.cluster import Certificates, Cluster
+
+    return closing(Cluster(args.scheduler, Certificates(args.tls_ca_file, args.tls_cert, args.tls_key), memory_mb))
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -71,7 +71,7 @@ class _Build:
     def _analyse(self, jobs: Sequence[_Job]) -> None:
         listener = self._space.listener
         listener.stage("Reading", sum(job.cost for job in jobs))
-        for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs)):
+        for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs), len(jobs)):
             result = _opened(reply)
             if isinstance(result, Outcome):
                 job.outcome = self._keep(result)
@@ -115,7 +115,7 @@ class _Build:
         """In the order given, whichever worker ends first, since that order settles clashing names."""
         listener = self._space.listener
         listener.stage("Masking", sum(job.cost for job in jobs))
-        results = run_tasks(self._space.executor, self._production_tasks(jobs))
+        results = run_tasks(self._space.executor, self._production_tasks(jobs), len(jobs))
         for job in jobs:
             while not job.outcome:
                 finished, reply = next(results)

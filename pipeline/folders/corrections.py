@@ -48,6 +48,8 @@ def never_hide(space: Workspace, phrase: str) -> Summary:
             phrase = entries[0].entity.original
         else:
             entries = [each for each in curation.find(space.vault, phrase, exact=True) if _says_no_more(each, phrase)]
+        # Where the surname had spread it got a label of its own, which would go on spreading it.
+        entries += [each for each in curation.shorter_names(space.vault, entries) if each.entity.key.endswith("||")]
         stems = Stems([phrase])
         withdraw(space, (_doubting(space, stems) | _hiding(space, stems)).values())
         with space.vault.transaction():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from queue import SimpleQueue
@@ -13,7 +14,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 Key = TypeVar("Key")
-_TASKS_AHEAD = 64
+_BUNDLE_TASKS = 32
+_BUNDLE_BYTES = 256 * 2**10
+_BUNDLE_SECONDS = 90
+"""A task with a longer time limit is expected to be slow."""
+_BUNDLES_FOR_EACH_JOB = 8
+_BUNDLES_AHEAD = 12
 _BYTES_AHEAD = 32 * 2**20
 
 
@@ -39,29 +45,69 @@ class Executor(Protocol):
         """Stop at once, whatever is running."""
 
 
-def run_tasks(executor: Executor, tasks: Iterable[tuple[Key, Task]]) -> Iterator[tuple[Key, bytes | Hold]]:
-    """Results as they come. Tasks are drawn only far enough ahead to keep the workers busy."""
-    running: dict[Future[bytes | Hold], tuple[Key, int]] = {}
-    done: SimpleQueue[Future[bytes | Hold]] = SimpleQueue()
-    held = 0
+def run_tasks(executor: Executor, tasks: Iterable[tuple[Key, Task]], count: int) -> Iterator[tuple[Key, bytes | Hold]]:
+    """Results as they come, for about `count` tasks. They are drawn only far enough ahead to keep the workers busy.
 
-    def collect() -> tuple[Key, bytes | Hold]:
+    Small tasks travel in bundles. When a bundle fails its tasks run again one by one, so only the guilty one is held.
+    """
+    running: dict[Future[bytes | Hold], list[tuple[Key, Task]]] = {}
+    done: SimpleQueue[Future[bytes | Hold]] = SimpleQueue()
+    jobs, held = executor.jobs, 0
+
+    def submit(bundle: list[tuple[Key, Task]]) -> None:
+        nonlocal held
+        future = executor.submit(_joined([task for _, task in bundle]))
+        running[future] = bundle
+        held += _size(bundle)
+        future.add_done_callback(done.put)
+
+    def collect() -> Iterator[tuple[Key, bytes | Hold]]:
         nonlocal held
         future = done.get()
-        key, size = running.pop(future)
-        held -= size
-        return key, future.result()
+        bundle, reply = running.pop(future), future.result()
+        held -= _size(bundle)
+        if len(bundle) == 1:
+            yield bundle[0][0], reply
+        elif isinstance(reply, Hold):
+            for each in bundle:
+                submit([each])
+        else:
+            yield from zip((key for key, _ in bundle), pickle.loads(reply), strict=True)
 
     try:
-        for key, task in tasks:
-            future = executor.submit(task)
-            running[future] = key, len(task.payload)
-            held += len(task.payload)
-            future.add_done_callback(done.put)
-            while len(running) > executor.jobs + _TASKS_AHEAD or (held > _BYTES_AHEAD and len(running) > executor.jobs):
-                yield collect()
+        for bundle in _bundles(tasks, min(count // (_BUNDLES_FOR_EACH_JOB * jobs), _BUNDLE_TASKS)):
+            submit(bundle)
+            while len(running) > 2 * jobs + _BUNDLES_AHEAD or (held > _BYTES_AHEAD and len(running) > jobs):
+                yield from collect()
         while running:
-            yield collect()
+            yield from collect()
     finally:
         for future in running:
             future.cancel()
+
+
+def _bundles(tasks: Iterable[tuple[Key, Task]], most: int) -> Iterator[list[tuple[Key, Task]]]:
+    bundle: list[tuple[Key, Task]] = []
+    size = 0
+    for key, task in tasks:
+        if bundle and (size + len(task.payload) > _BUNDLE_BYTES or task.settings != bundle[0][1].settings):
+            yield bundle
+            bundle, size = [], 0
+        bundle.append((key, task))
+        size += len(task.payload)
+        if len(bundle) >= most or size > _BUNDLE_BYTES or task.seconds > _BUNDLE_SECONDS:
+            yield bundle
+            bundle, size = [], 0
+    if bundle:
+        yield bundle
+
+
+def _joined(tasks: list[Task]) -> Task:
+    if len(tasks) == 1:
+        return tasks[0]
+    parts = [(task.step, task.payload) for task in tasks]
+    return Task("several", tasks[0].settings, pickle.dumps(parts), max(task.seconds for task in tasks))
+
+
+def _size(bundle: list[tuple[Key, Task]]) -> int:
+    return sum(len(task.payload) for _, task in bundle)

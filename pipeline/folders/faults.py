@@ -8,7 +8,7 @@ from presets.policy import PolicyError
 
 
 class LayoutError(Exception):
-    """The folders were chosen wrongly."""
+    """The folders, or the cluster, were chosen wrongly."""
 
 
 class NotFound(Exception):

@@ -12,7 +12,15 @@ from pipeline.settings import Settings
 
 
 def perform(step: str, settings: bytes, payload: bytes) -> bytes:
-    return pickle.dumps(STEPS[step](_settings(settings), *pickle.loads(payload)))
+    return _perform(step, _settings(settings), payload)
+
+
+def _perform(step: str, settings: Settings, payload: bytes) -> bytes:
+    return pickle.dumps(STEPS[step](settings, *pickle.loads(payload)))
+
+
+def _several(settings: Settings, *tasks: tuple[str, bytes]) -> list[bytes]:
+    return [_perform(step, settings, payload) for step, payload in tasks]
 
 
 @lru_cache(maxsize=1)
@@ -49,5 +57,6 @@ STEPS: dict[str, Callable[..., object]] = {
     "analyse": _analyse,
     "produce": _produce,
     "inspect": _inspect,
+    "several": _several,
     "warm_up": _warm_up,
 }

@@ -55,7 +55,7 @@ def verify(space: Workspace) -> Verification:
         absent = records.keys() - present
         problems = [Problem("missing", output, records[output].id) for output in absent if not records[output].stale]
         space.listener.stage("Verifying", len(present))
-        for output, reply in run_tasks(space.executor, _compare(space, present, records, problems)):
+        for output, reply in run_tasks(space.executor, _compare(space, present, records, problems), len(present)):
             terms = None if isinstance(reply, Hold) else pickle.loads(reply)
             problems += _leaks(space, output, records.get(output), terms)
             space.listener.advance(1)

@@ -93,16 +93,23 @@ def other_labels_of(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
     labels |= {(entry.entity.type, current_number(vault, entry) or entry.n) for entry in entries}
     query = "SELECT l.n FROM keys k JOIN labels l ON l.type = k.type AND l.key = k.key WHERE k.type = ? AND k.n = ?"
     labels |= {(type, n) for type, kept in labels for (n,) in vault.db.execute(query, (type, kept))}
+    labels |= {("PERSON", entry.n) for entry in shorter_names(vault, entries)}
+    return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
+
+
+def shorter_names(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
+    """The labels of shorter names, such as the surname alone, that fit these people and nobody else."""
+    shorter: dict[int, Entry] = {}
     for person in [entry.entity for entry in entries if entry.entity.type == "PERSON"]:
         family = _family(vault, person.key)
         fitting = [entry for entry in family if fits(entry.entity.key, person.key)]
         others = [entry.entity.key for entry in family if entry not in fitting]
-        labels |= {
-            ("PERSON", entry.n)
+        shorter |= {
+            entry.n: entry
             for entry in fitting
             if detail(entry.entity.key) < detail(person.key) and not any(fits(entry.entity.key, key) for key in others)
         }
-    return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
+    return [entry for entry in shorter.values() if entry not in entries]
 
 
 def set_correction(vault: Vault, phrase: str, kind: str) -> None:

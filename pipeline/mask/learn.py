@@ -92,11 +92,11 @@ def _link_people(people: Sequence[Entity], vault: Vault) -> dict[str, int]:
     linked: dict[str, int] = {}
     claimed: set[int] = set()
     for person in people:
-        near = {stored[key] for key in shorter[person.key] if key in stored}
+        near = {stored[key]: key for key in shorter[person.key] if key in stored}
         if prefix := linking_prefix(person.key):
-            near.update(n for key, n in vault.keys_starting("PERSON", prefix) if fits(key, person.key))
+            near.update((n, key) for key, n in vault.keys_starting("PERSON", prefix) if fits(key, person.key))
         # Two people of one document were already told apart there.
-        fitting = [n for n in near - claimed if (entry := vault.entry("PERSON", n)) and _same(entry.entity, person)]
+        fitting = [n for n in near.keys() - claimed if _can_be(person, n, near[n], vault)]
         if len(fitting) == 1:
             linked[person.key] = fitting[0]
             claimed.add(fitting[0])
@@ -104,8 +104,15 @@ def _link_people(people: Sequence[Entity], vault: Vault) -> dict[str, int]:
     return linked
 
 
-def _same(stored: Entity, person: Entity) -> bool:
-    return fits(stored.key, person.key) and {stored.gender, person.gender} != {"m", "f"}
+def _can_be(person: Entity, n: int, key: str, vault: Vault) -> bool:
+    """`key` leads to the label `n`, and fits the person."""
+    if not (entry := vault.entry("PERSON", n)) or {entry.entity.gender, person.gender} == {"m", "f"}:
+        return False
+    if fits(entry.entity.key, key):
+        return fits(entry.entity.key, person.key)
+    # The owner merged another name into this label, such as a maiden name: all spellings of that one must fit.
+    names = vault.keys_starting("PERSON", key.partition("|")[0] + "|")
+    return all(fits(other, person.key) for other, number in names if number == n and fits(other, key))
 
 
 def _enrich_people(people: Mapping[str, Entity], numbers: Mapping[str, int], vault: Vault) -> None:
