@@ -35,6 +35,9 @@ DECISIONS = {
     "sent": "chat: masked and given to the model",
     "refused": "chat: refused, nothing was sent",
     "unanswered": "chat: the model gave no answer",
+    "masked": "server: masked and handed back",
+    "held": "server: could not be masked, nothing was handed back",
+    "restored": "server: an answer restored",
 }
 CAUSES = {
     **{cause.code: cause.summary for cause in Cause},
