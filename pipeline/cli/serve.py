@@ -1,0 +1,96 @@
+"""`serve`: the HTTP API and the page."""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from pipeline.cli.errors import OK, UsageError
+from pipeline.cli.flags import add_masking_flags, number, options_from
+
+if TYPE_CHECKING:
+    import socket
+
+_ADDRESS = "127.0.0.1"
+_EXTRA = ("fastapi", "uvicorn", "jinja2", "python_multipart")
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "serve",
+        help="start the HTTP API and the page, on this computer only",
+        description="Serve the HTTP API and the page on 127.0.0.1. The masking flags are the defaults for a request.",
+    )
+    add = parser.add_argument
+    add("--port", type=number(int, 0, 65535), default=8377, help="0 takes any free one (default: 8377)")
+    add(
+        "--red", type=Path, default=Path("red"), metavar="DIR", help="to review, and for the audit log (default: ./red)"
+    )
+    add("--green", type=Path, metavar="DIR", help="the published folder (default: that of the last run)")
+    add("--model", default="demo", metavar="NAME", help="for chat: demo (offline, the default), claude or claude-...")
+    add("--jobs", type=number(int, 1, 1024), default=2, metavar="N", help="worker processes (default: 2)")
+    add(
+        "--timeout", type=number(float, 0.05, 86_400), metavar="SECONDS", help="for one document (default: by its size)"
+    )
+    add("--max-memory", type=number(int, 256, 2**24), metavar="MB", help="for one worker (default: 4096)")
+    add_masking_flags(parser)
+    parser.set_defaults(handler=_serve)
+
+
+def _serve(args: argparse.Namespace) -> int:
+    from importlib.util import find_spec
+
+    if not all(map(find_spec, _EXTRA)):
+        raise UsageError("`serve` needs the server extra; in the project's folder, run: pip install '.[server]'")
+    if args.format != "markdown":
+        raise UsageError("the server gives text only; use `pii-mask mask --format native` for a file")
+    # A background job starts with SIGINT ignored.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, signal.default_int_handler)
+    with _listen(args.port) as listener, suppress(KeyboardInterrupt):
+        _run(args, listener)
+    return OK
+
+
+def _listen(port: int) -> socket.socket:
+    """Before the models load, so that a busy port is told at once and an early client waits instead of failing."""
+    import socket
+
+    try:
+        return socket.create_server((_ADDRESS, port))
+    except OSError as error:
+        problem = (
+            "is in use" if error.errno == errno.EADDRINUSE else f"cannot be opened ({os.strerror(error.errno or 0)})"
+        )
+        raise UsageError(f"port {port} {problem}; choose another with --port") from None
+
+
+def _run(args: argparse.Namespace, listener: socket.socket) -> None:
+    import logging
+
+    from pipeline.chat import choose_model
+    from pipeline.folders.layout import POLICY
+    from pipeline.folders.limits import MEMORY_MB, Limits
+    from pipeline.server.app import run
+    from pipeline.server.service import open_service
+    from pipeline.settings import Options
+
+    # Only our own lines: those of a library can quote a request.
+    handler = logging.StreamHandler()
+    handler.addFilter(logging.Filter("pipeline.server"))
+    logging.basicConfig(format="pii-mask: %(message)s", handlers=[handler])
+
+    options = cast(Options, options_from(args))
+    if not args.policy and os.path.lexists(args.red / POLICY):
+        options["policy"] = args.red / POLICY
+    limits, port = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB), listener.getsockname()[1]
+    with open_service(args.red, args.green, options, choose_model(args.model), limits, port) as service:
+        print(f"The page and the API: http://{_ADDRESS}:{port}/")
+        print(f"Review RED (keep this link private): http://{_ADDRESS}:{port}/#token={service.token}")
+        print(f"Chat model: {service.model.name}. Stop with Ctrl-C.", flush=True)
+        run(service, listener)

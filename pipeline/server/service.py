@@ -1,0 +1,147 @@
+"""What the routes share, and what a server does for any of them: mask, restore, converse, and log the decision."""
+
+from __future__ import annotations
+
+import pickle
+import secrets
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from pipeline import api
+from pipeline.auditor import AuditorError
+from pipeline.chat import Model
+from pipeline.detect import warm_up
+from pipeline.folders.audit import AuditLog, Event
+from pipeline.folders.executor import Task
+from pipeline.folders.layout import STATE, check_apart, prepare_red, real
+from pipeline.folders.limits import Limits
+from pipeline.folders.progress import Listener
+from pipeline.folders.workspace import Workspace
+from pipeline.outcome import Hold
+from pipeline.server.guard import log
+from pipeline.server.options import with_files_read
+from pipeline.server.refusals import Refusal
+from pipeline.server.workers import Workers
+from pipeline.settings import Options, Settings, make_settings
+
+T = TypeVar("T")
+_AUDITED_SECONDS = 4 * 3600
+_NO_SETTINGS = pickle.dumps(Settings())
+
+
+@dataclass(frozen=True, repr=False)
+class Service:
+    red: Path
+    green: Path | None
+    options: Options
+    """The defaults for a request."""
+    model: Model
+    limits: Limits
+    workers: Workers
+    record: Callable[[Event], None]
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+
+    def mask(self, source: str | bytes, mapping: Any, options: Options, name: str = "") -> api.Masked:
+        """A text, or a file's bytes with its name. Of a file's name only the ending is read."""
+        if isinstance(source, str):
+            job, data = partial(api.mask_text, source, mapping, **options), source.encode()
+        else:
+            job, data = partial(api.mask_file, source, mapping, name=Path(name).suffix, **options), source
+        # The auditor has a time limit of its own, for each reply.
+        seconds = _AUDITED_SECONDS if is_audited(options) else self.limits.seconds_for(data)
+        try:
+            return self._in_worker(job, self.limits.seconds or seconds)
+        except (AuditorError, Unfinished) as error:
+            self.record(Event("held", causes=[error.hold.code]))
+            raise
+
+    def hand_over(self, masked: api.Masked) -> api.Masked:
+        """The decision is on record before the client sees its result."""
+        decision = "held" if masked.text is None else "masked"
+        self.record(Event(decision, None, masked.preset, [hold.code for hold in masked.holds], masked.counts))
+        return masked
+
+    def unmask(self, text: str, mapping: Any, *, inflect: bool = True) -> api.Restored:
+        return self._in_worker(
+            partial(api.unmask, text, mapping, inflect=inflect), self.limits.seconds_for(text.encode())
+        )
+
+    def workspace(self) -> Workspace:
+        return Workspace(
+            self.red, self.green, channel="server", listener=_Logger(), limits=self.limits, executor=self.workers
+        )
+
+    def _in_worker(self, job: Callable[[], T], seconds: float) -> T:
+        reply = self.workers.submit(Task("call", _NO_SETTINGS, pickle.dumps((job,)), seconds)).result()
+        if isinstance(reply, Hold):
+            raise Unfinished(reply)
+        result: T | Exception = pickle.loads(reply)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+
+class Unfinished(Refusal):
+    """A worker ran out of time or memory, or died."""
+
+    def __init__(self, hold: Hold) -> None:
+        advice = "split the document, or raise --timeout or --max-memory"
+        super().__init__(
+            500, hold.code, f"{hold.summary}; {advice}" if hold.code in ("timeout", "memory") else hold.summary
+        )
+        self.hold = hold
+
+
+class _Logger(Listener):
+    def notice(self, message: str) -> None:
+        log.warning(message)
+
+
+def is_audited(options: Options) -> bool:
+    return options.get("audit", False) or options.get("audit_doubts", False)
+
+
+def blocked_types(masked: api.Masked, options: Options) -> list[str]:
+    actions = make_settings(**options).policy(masked.preset or "default").types
+    return sorted({span.type for span in masked.spans if actions[span.type] == "block"})
+
+
+@contextmanager
+def open_service(
+    red: Path, green: Path | None, options: Options, model: Model, limits: Limits, port: int
+) -> Iterator[Service]:
+    """With its models loaded. The vault stays closed until the review asks for it."""
+    red, options = real(red), with_files_read(options)
+    settings = make_settings(**options)
+    check_apart(red, real(green or red / "../green"))
+    prepare_red(red, log.warning)
+    with ExitStack() as stack:
+        # An SQLite connection belongs to the thread that opened it.
+        scribe = stack.enter_context(ThreadPoolExecutor(1))
+        audit = scribe.submit(AuditLog, red, "server").result()
+        stack.callback(scribe.submit, audit.close)
+        # No two servers have one port, so none clears another's folder.
+        workers = stack.enter_context(closing(Workers(limits, red / STATE / f"scratch-{port}")))
+        own_models = scribe.submit(warm_up, settings.policy("default").ner)
+        workers.warm_up(settings)
+        own_models.result()
+
+        def record(event: Event) -> None:
+            scribe.submit(audit.write, [event]).result()
+
+        yield Service(red, green, options, model, limits, workers, record)
+
+
+async def _service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Served = Annotated[Service, Depends(_service_of)]
