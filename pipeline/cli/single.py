@@ -6,6 +6,7 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from pipeline.cli.flags import add_masking_flags, settings_from
 
 if TYPE_CHECKING:
     from pipeline.mask.vault import Vault
-    from pipeline.outcome import Outcome
+    from pipeline.outcome import Hold, Outcome
     from pipeline.settings import Settings
 
 _PIPE = "-"
@@ -77,11 +78,11 @@ def mask(args: argparse.Namespace) -> int:
     outcome = _process(data, source.name if source else _PIPE_NAME, settings, mapping)
     if outcome.content is None:
         _say(f"nothing was written: {outcome.reason}")
-        _explain_holds(outcome)
+        explain_holds(outcome.holds)
         return WITHHELD
     output = outputs[0] if outcome.suffix else outputs[-1]
     _write(output, outcome.content, binary=outcome.content.startswith(b"PK\x03\x04"), private=False)
-    _report(outcome, output, mapping, _gives_labels(outcome, settings))
+    _report(outcome, output, mapping, settings.gives_labels(outcome.preset or "default"))
     return WITHHELD if outcome.holds else OK
 
 
@@ -96,14 +97,9 @@ def _process(data: bytes, name: str, settings: Settings, path: Path | None) -> O
             return steps.process(data, [name], settings, vault)
     with continuing(path) as mapping:
         outcome = steps.process(data, [name], settings, mapping.vault)
-        if outcome.content is not None and _gives_labels(outcome, settings):
+        if outcome.content is not None and settings.gives_labels(outcome.preset or "default"):
             mapping.save()
         return outcome
-
-
-def _gives_labels(outcome: Outcome, settings: Settings) -> bool:
-    policy = settings.policy(outcome.preset or "default")
-    return any(policy.mode_of(type) == "labels" for type in policy.hidden)
 
 
 def _report(outcome: Outcome, output: Path | None, mapping: Path | None, labelled: bool) -> None:
@@ -119,18 +115,18 @@ def _report(outcome: Outcome, output: Path | None, mapping: Path | None, labelle
         _say(f"left out: {', '.join(outcome.left_out)}")
     if outcome.holds:
         _say(f"part of the document was withheld: {outcome.reason}")
-        _explain_holds(outcome)
+        explain_holds(outcome.holds)
 
 
-def _explain_holds(outcome: Outcome) -> None:
+def explain_holds(holds: Sequence[Hold]) -> None:
     """Standard error often ends in a log, so the doubtful words are shown only on a terminal."""
-    shown = [hold for hold in outcome.holds if hold.place or hold.words]
+    shown = [hold for hold in holds if hold.place or hold.words]
     for hold in shown[:_HOLDS_SHOWN]:
         words = f": {', '.join(hold.words)}" if hold.words and sys.stderr.isatty() else ""
         _say(f"  {hold.place or 'text'}: {hold.summary}{words}")
     if len(shown) > _HOLDS_SHOWN:
         _say(f"  and {len(shown) - _HOLDS_SHOWN} more")
-    for advice in dict.fromkeys(hold.advice for hold in outcome.holds):
+    for advice in dict.fromkeys(hold.advice for hold in holds):
         _say(advice)
 
 

@@ -27,11 +27,16 @@ def real(path: Path) -> Path:
 def check_apart(red: Path, green: Path) -> None:
     if red.is_relative_to(green) or green.is_relative_to(red):
         raise LayoutError("RED and GREEN may not contain each other; choose two separate folders")
+    check_red(red)
+    if green.exists() and not green.is_dir():
+        raise LayoutError("GREEN is a file; give a folder")
+
+
+def check_red(red: Path) -> None:
     if red == real(Path.home()) or red == red.parent:
         raise LayoutError("RED is made private and holds the vault; give it a folder of its own")
-    for folder, name in ((red, "RED"), (green, "GREEN")):
-        if folder.exists() and not folder.is_dir():
-            raise LayoutError(f"{name} is a file; give a folder")
+    if red.exists() and not red.is_dir():
+        raise LayoutError("RED is a file; give a folder")
 
 
 def prepare_red(red: Path, warn: Callable[[str], None]) -> None:

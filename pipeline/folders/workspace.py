@@ -106,7 +106,8 @@ class Workspace:
         paths = {key: Path(value["path"]) for key, value in arguments.items() if isinstance(value, dict)}
         stamps = [stamp_at(real(path)) if path.is_file() else path.exists() for path in paths.values()]
         if options not in self._settings or self._settings[options][0] != stamps:
-            self._settings[options] = stamps, make_settings(**arguments | paths)
+            settings = make_settings(**arguments | paths).caching_in(self.red / STATE / "auditor.sqlite")
+            self._settings[options] = stamps, settings
         return self._settings[options][1]
 
     def _open(self) -> None:
