@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -61,7 +61,7 @@ def mask_text(text: str, mapping: LabelMapping | None = None, **options: Unpack[
     """Mask plain text or Markdown. Raises `PolicyError`, `MappingError` or `AuditorError`."""
     if not isinstance(text, str):
         raise TypeError("mask_text takes a str; give a path or bytes to mask_file")
-    settings = make_settings(**{**options, "format": "markdown"})
+    settings = replace(make_settings(**options), format="markdown")
     return mask_with(lambda: steps.analyse_document(read_text(text), (), settings), settings, mapping)
 
 

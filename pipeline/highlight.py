@@ -30,7 +30,7 @@ def highlight(analysis: Analysis, known: Known, settings: Settings) -> tuple[str
     entities = detection.entities | {(entity.type, entity.key): entity for entity in known.spread.values()}
     stand_in = stand_ins(settings.policy(analysis.preset), known, entities)
     marked = list(detection.texts)
-    described = []
+    described: list[tuple[str, str, str]] = []
     for index, found in detection.with_spread(known.spread).items():
         text, parts, done = marked[index], [], 0
         for finding in outermost(found):

@@ -60,7 +60,7 @@ def propose(auditor: Auditor, chunk: str) -> list[Proposal]:
     match _call(auditor, "/api/chat", request, auditor.seconds):
         case {"prompt_eval_count": int(read)} if read > _CONTEXT_TOKENS - _REPLY_TOKENS:
             raise _too_long()  # An Ollama older than `truncate` fills the context instead of refusing.
-        case {"done": True, "done_reason": "stop", "message": {"content": str(content)}}:
+        case {"done": True, "message": {"content": str(content)}} as reply if reply.get("done_reason") != "length":
             return _read_proposals(content)
         case {"message": dict()}:
             raise AuditorError("the auditor's reply was cut off", _OTHER_MODEL)

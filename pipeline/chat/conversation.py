@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
 from extractors import read_text
+from extractors.clean import clean_text
 from extractors.document import Document
 from pipeline import steps
 from pipeline.api import Masked, mask_with, unmask
@@ -15,7 +16,7 @@ from pipeline.chat.models import Message, Model, ModelError, choose_model
 from pipeline.folders.audit import Event
 from pipeline.highlight import Span
 from pipeline.outcome import Hold
-from pipeline.settings import Options, make_settings
+from pipeline.settings import Options, Settings, make_settings
 
 SYSTEM_PROMPT = (
     "Personal data in this conversation has been replaced with labels such as [PERSON_1] or [ORG_2], "
@@ -26,6 +27,10 @@ SYSTEM_PROMPT = (
 _ROLES = ("system", "user", "assistant")
 # Readers take NUL out, so no message can hold this. It lies between blocks, where masking changes nothing.
 _BETWEEN = "\n\0\n"
+
+
+class ConversationError(ValueError):
+    """The messages are not a conversation. The message quotes none of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +67,11 @@ def converse(
 ) -> Reply:
     """`log` hears each decision before it takes effect.
 
-    Raises `ValueError` for malformed messages, `PolicyError`, `AuditorError` or `ModelError`.
+    Raises `ConversationError`, `PolicyError`, `AuditorError` or `ModelError`.
     """
     turns = _check(messages)
     model = choose_model(model) if isinstance(model, str) else model
-    settings = make_settings(**{"block": ["CARD"], **options, "format": "markdown"})
+    settings = chat_settings(options)
     try:
         masked = mask_with(lambda: steps.analyse_document(_as_document(turns), (), settings), settings)
     except AuditorError as error:
@@ -102,16 +107,21 @@ def converse(
     )
 
 
+def chat_settings(options: Mapping[str, Any]) -> Settings:
+    """A card number has no business in a chat, so it blocks unless the user's policy says otherwise."""
+    return make_settings(**{"block": ["CARD"], **options, "format": "markdown"})
+
+
 def _check(messages: Any) -> list[Message]:
     turns = []
     for number, message in enumerate(messages if isinstance(messages, list | tuple) else [], 1):
         match message:
-            case {"role": role, "content": str(content)} if role in _ROLES and content.strip():
+            case {"role": role, "content": str(content)} if role in _ROLES and clean_text(content).strip():
                 turns.append(Message(role=role, content=content))
             case _:
-                raise ValueError(f"message {number} needs a role ({', '.join(_ROLES)}) and some text as its content")
+                raise ConversationError(f"message {number} needs a role ({', '.join(_ROLES)}) and some text")
     if not turns or turns[-1]["role"] != "user":
-        raise ValueError("give a list of messages that ends with the user's")
+        raise ConversationError("give a list of messages that ends with the user's")
     return turns
 
 

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
 from pipeline.labels import LABEL
 from presets.policy import PolicyError
-
-if TYPE_CHECKING:
-    from anthropic.types import MessageParam
 
 DEFAULT_CLAUDE = "claude-sonnet-5-6"
 _MAX_TOKENS = 8192
@@ -92,7 +89,7 @@ class Claude:
     def answer(self, system: str, messages: Sequence[Message]) -> Answer:
         import anthropic
 
-        turns: list[MessageParam] = [{"role": each["role"], "content": each["content"]} for each in messages]
+        turns: list[Any] = list(messages)
         try:
             reply = self._client.messages.create(model=self.name, max_tokens=_MAX_TOKENS, system=system, messages=turns)
             text = "".join(block.text for block in reply.content if block.type == "text")

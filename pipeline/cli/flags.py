@@ -13,17 +13,18 @@ if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 
-def add_masking_flags(parser: argparse.ArgumentParser) -> None:
+def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) -> None:
     add = parser.add_argument_group("masking").add_argument
     add("--preset", default="auto", type=str.lower, metavar="NAME", help="see `pii-mask presets` (default: auto)")
     add("--policy", type=Path, metavar="FILE", help="a YAML file of changes to the preset")
-    add(
-        "--format",
-        default="markdown",
-        type=str.lower,
-        choices=("markdown", "native"),
-        help="write Markdown (default), or keep the source's format",
-    )
+    parser.set_defaults(format="markdown")
+    if formats:
+        add(
+            "--format",
+            type=str.lower,
+            choices=("markdown", "native"),
+            help="write Markdown (default), or keep the source's format",
+        )
     add(
         "--mode",
         type=str.lower,
@@ -40,20 +41,16 @@ def add_masking_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(args: argparse.Namespace, default_policy: Path | None = None) -> Settings:
-    """`default_policy` is read if it exists and --policy names no other."""
     from pipeline.settings import make_settings
 
-    options = options_from(args)
-    if not args.policy and default_policy and default_policy.exists():
-        options["policy"] = default_policy
-    return make_settings(**options)
+    return make_settings(**options_from(args, default_policy))
 
 
-def options_from(args: argparse.Namespace) -> dict[str, Any]:
-    """The masking flags as the arguments of `make_settings`."""
+def options_from(args: argparse.Namespace, default_policy: Path | None = None) -> dict[str, Any]:
+    """The masking flags as the arguments of `make_settings`. `default_policy` counts if it exists."""
     return {
         "preset": args.preset,
-        "policy": args.policy,
+        "policy": args.policy or (default_policy if default_policy and default_policy.exists() else None),
         "types": None if args.types is None else args.types.split(","),
         "ner": not args.no_ner,
         "mode": args.mode,

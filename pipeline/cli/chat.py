@@ -1,0 +1,175 @@
+"""`pii-mask chat`: ask a model from the terminal, with nothing personal in what it gets."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import select
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from pipeline.cli.errors import BROKE, OK, WITHHELD, UsageError
+from pipeline.cli.flags import add_masking_flags, options_from
+
+if TYPE_CHECKING:
+    from pipeline.chat import Reply
+    from pipeline.folders.audit import Event
+
+_MAX_BYTES = 2**20
+_PASTE_SECONDS = 0.05
+_JSON_KEYS = (
+    *("status", "model", "masked_messages", "raw_answer", "answer"),
+    *("counts", "reason", "types", "unknown", "complete"),
+)
+
+_History = list[dict[str, str]]
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "chat",
+        help="ask a model, with personal data masked on the way out and restored in the answer",
+        description="Ask one question, or with no MESSAGE hold a conversation. A card number blocks a message.",
+    )
+    add = parser.add_argument
+    add("message", nargs="?", metavar="MESSAGE", help="the question (default: standard input)")
+    add("--model", default="demo", metavar="NAME", help="demo (offline; the default), claude, or a Claude model's name")
+    add("--red", type=Path, default=Path("red"), metavar="DIR", help="for the audit log and policy (default: ./red)")
+    add("--json", action="store_true", help="print one JSON line for each turn")
+    add("--quiet", action="store_true", help="show only the restored answer")
+    add_masking_flags(parser, formats=False)
+    parser.set_defaults(handler=_chat)
+
+
+def _chat(args: argparse.Namespace) -> int:
+    from pipeline.chat import Demo, choose_model, converse
+    from pipeline.chat.conversation import chat_settings
+    from pipeline.folders.layout import POLICY
+
+    options = options_from(args, args.red / POLICY)
+    chat_settings(options)  # A wrong policy is refused before the user types anything.
+    model = choose_model(args.model)
+    interactive = args.message is None and sys.stdin is not None and sys.stdin.isatty()
+    message = "" if interactive else _one_message(args.message)
+    if isinstance(model, Demo):
+        _say("the offline demo is answering, not a language model; for Claude, add --model claude")
+    with _audit_log(args.red) as log:
+        take_turn = partial(_take_turn, partial(converse, model=model, log=log, **options), args)
+        if not interactive:
+            return take_turn([], message)
+        _say("Enter sends, /new starts afresh, /quit or Ctrl-D ends")
+        history: _History = []
+        for message in _typed_messages():
+            if message == "/new":
+                history.clear()
+            elif message:
+                take_turn(history, message)
+    return OK
+
+
+@contextmanager
+def _audit_log(red: Path) -> Iterator[Callable[[Event], None]]:
+    """Not through a workspace, since chat neither reads nor makes a vault."""
+    from pipeline.folders.audit import AuditLog
+    from pipeline.folders.layout import STATE, check_red, lock, prepare_red, real
+
+    check_red(red := real(red))
+    prepare_red(red, _say)
+    with lock(red / STATE / "opening.lock"):
+        log = AuditLog(red, "chat")
+    with closing(log):
+        yield lambda event: log.write([event])
+
+
+def _one_message(given: str | None) -> str:
+    from extractors import decode
+
+    if given in (None, "-"):
+        data = sys.stdin.buffer.read(_MAX_BYTES + 1) if sys.stdin else b""
+        if len(data) > _MAX_BYTES:
+            raise UsageError(f"the message is larger than {_MAX_BYTES >> 20} MB; send a part of it")
+        given = decode(data)
+        if "\0" in given:
+            raise UsageError("the message is not text; turn a document into text with `pii-mask mask FILE`")
+    if not given or not given.strip():
+        raise UsageError("the message is empty; give it as an argument or on standard input")
+    return given
+
+
+def _typed_messages() -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401  (without it a terminal drops what lies past 4,096 bytes of a line)
+    with suppress(EOFError):
+        while True:
+            lines = [input("> " if sys.stdout.isatty() else "")]
+            # Pasted lines are one message: a value that is broken over two would be missed in each alone.
+            while select.select([sys.stdin], [], [], _PASTE_SECONDS)[0]:
+                lines.append(input())
+            if (message := "\n".join(lines).strip()) == "/quit":
+                return
+            yield message
+
+
+def _take_turn(ask: Callable[[_History], Reply], args: argparse.Namespace, history: _History, message: str) -> int:
+    """Only an answered message joins the history, so a refusal does not spoil the turns after it."""
+    from pipeline.auditor import AuditorError
+    from pipeline.chat import ConversationError, ModelError
+
+    question = {"role": "user", "content": message}
+    try:
+        reply = ask([*history, question])
+    except (AuditorError, ConversationError) as error:
+        _say(f"nothing was sent: {error}")
+        return WITHHELD
+    except ModelError as error:
+        _say(str(error))
+        return BROKE
+    if args.json:
+        line = json.dumps({key: getattr(reply, key) for key in _JSON_KEYS}, ensure_ascii=False)
+        print("".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in line), flush=True)
+    if reply.answer is None:
+        _explain_refusal(reply, continued=bool(history))
+        return WITHHELD
+    history += question, {"role": "assistant", "content": reply.answer}
+    if not args.json:
+        _show(reply, args.quiet)
+    if reply.holds:
+        _say(f"part of an earlier answer was not sent back: {reply.reason}")
+    if reply.unknown:
+        _say(f"warning: labels that the model invented became [неизвестное значение]: {reply.unknown}")
+    if not reply.complete:
+        _say("warning: the model stopped before the end of its answer")
+    return OK
+
+
+def _show(reply: Reply, quiet: bool) -> None:
+    if not quiet:
+        for title, text in (("masked", reply.masked_messages[-1]["content"]), (reply.model, reply.raw_answer)):
+            _print(f"--- {title}\n{text}", sys.stderr)
+        _print("--- restored", sys.stderr)
+    _print(reply.answer or "", sys.stdout)
+
+
+def _explain_refusal(reply: Reply, continued: bool) -> None:
+    from pipeline.cli.single import explain_holds
+
+    _say(f"nothing was sent: {reply.reason}")
+    explain_holds(reply.holds)
+    if continued:
+        _say("if the cause is in an earlier answer, type /new")
+
+
+def _say(message: str) -> None:
+    _print(f"pii-mask: {message}", sys.stderr)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    """A model's text keeps its lines and tabs, and no other power over the terminal."""
+    from pipeline.folders.notes import printable
+
+    for line in text.rstrip().splitlines():
+        print("\t".join(map(printable, line.split("\t"))), file=stream, flush=True)
