@@ -90,12 +90,12 @@ def test_without_a_terminal_lines_are_plain_and_name_no_file(site):
 
 def test_a_terminal_gets_progress_and_a_table_and_names_stay_text(site):
     name = "[bold]:smile:\x1b]0;x\x07.txt"
-    site.put(name, DOUBT.replace("стоит", "[red]стоит"))
+    site.put(name, DOUBT.replace("значится", "[red]значится"))
     site.put("a.txt", ANNA)
     run = on_a_terminal(site, "run")
     assert all(word in run for word in ("Reading", "%", "quarantined", "PERSON", "a.txt -> a.txt.md"))
     shown = on_a_terminal(site, "quarantine", "show", name)
-    assert "[red]стоит" in shown.replace("\\", "")
+    assert "[red]значится" in shown.replace("\\", "")
     assert DOUBTFUL in shown
     for output in (run, shown, on_a_terminal(site, "quarantine", "list")):
         assert "[bold]:smile:\\x1b]0;x" in output

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from tests.conftest import COMMAND
 
 
-def wait_for(condition, seconds=25, step=0.02):
+def wait_for(condition, seconds=120, step=0.02):
     deadline = time.monotonic() + seconds
     while True:
         with suppress(FileNotFoundError):

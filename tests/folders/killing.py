@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from pipeline.detect import warm_up
+from pipeline.folders import build, publish  # noqa: F401
 from pipeline.folders.batch import run_batch
 from pipeline.folders.tasks import perform
 from pipeline.folders.workspace import Workspace
@@ -54,6 +55,8 @@ def run_until(folder, lines):
 
 def main(start, results, kills):
     warm_up()
+    # Every run must take the same lines: none imports the builder, and none ends a group by the clock.
+    publish._GROUP_SECONDS = float("inf")
     lines = []
     run(shutil.copytree(start, results / "undisturbed"), lines.append)
     # By place in the code first, so that a long loop does not draw all the points.

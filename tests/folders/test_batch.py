@@ -40,7 +40,7 @@ def test_a_note_gives_the_reason_the_place_and_what_to_do(site):
     site.put("broken.pdf", BROKEN_PDF)
     site.run()
     assert DOUBTFUL not in site.published()["doubt.txt.md"]
-    for expected in (f"стоит >>{DOUBTFUL}<<", "Place: ", "quarantine release", "damaged", "save it again"):
+    for expected in (f"значится >>{DOUBTFUL}<<", "Place: ", "quarantine release", "damaged", "save it again"):
         assert expected in site.notes()
     site.put("doubt.txt", PLAIN)
     (site.red / "broken.pdf").unlink()

@@ -19,13 +19,13 @@ def test_an_older_file_is_rebuilt_and_the_owner_is_told(site):
 
 
 def test_a_name_learned_later_leaves_the_path_too(site):
-    site.put("зюзгач/plan.txt", "в папке зюзгач лежит план\n")
+    site.put("коворкинг/plan.txt", "в папке коворкинг лежит план\n")
     site.run()
-    assert list(site.published()) == ["зюзгач/plan.txt.md"]
-    site.put("new.txt", "Акт подписал Глеб Олегович Зюзгач.\n")
+    assert list(site.published()) == ["коворкинг/plan.txt.md"]
+    site.put("new.txt", "Акт подписал Глеб Олегович Коворкинг.\n")
     site.run()
-    assert "зюзгач" not in str(site.published()).lower()
-    assert not (site.green / "зюзгач").exists()
+    assert "коворкинг" not in str(site.published()).lower()
+    assert not (site.green / "коворкинг").exists()
 
 
 def test_within_one_batch_nothing_is_exposed(site):

@@ -29,7 +29,7 @@ def test_list_and_show_point_at_the_words_in_their_place(held):
     rows = held.call("quarantine", "list", "--json").rows
     assert set(rows) == {"broken.pdf", "docs/doubt.txt"}
     for reference in (rows["docs/doubt.txt"]["id"], "docs/doubt.txt", "doubt.txt", held.red / "docs/doubt.txt"):
-        assert f"На листке стоит >>{DOUBTFUL}<< и всё" in held.call("quarantine", "show", reference).out
+        assert f"На листке значится >>{DOUBTFUL}<< и всё" in held.call("quarantine", "show", reference).out
     assert "save it again" in held.call("quarantine", "show", "broken.pdf").out
     assert held.call("quarantine", "show", "absent.txt").code == 2
 
@@ -89,16 +89,16 @@ def test_always_hide_reaches_published_files_in_any_case_form(site):
 
 
 def test_a_false_finding_is_retracted_from_the_whole_archive(site):
-    site.put("a.txt", "Акт подписал Глеб Олегович Зюзгач.\n")
-    site.put("b.txt", "в ящике лежит зюзгач для сборки\n")
+    site.put("a.txt", "Акт подписал Глеб Олегович Коворкинг.\n")
+    site.put("b.txt", "в ящике лежит коворкинг для сборки\n")
     site.put("c.txt", ANNA)
     site.run()
-    assert "зюзгач" not in site.published()["b.txt.md"]
+    assert "коворкинг" not in site.published()["b.txt.md"]
     assert site.call("vault", "retract", "PERSON_1", "--json").rebuilt == {"a.txt", "b.txt"}
-    site.put("d.txt", "нужен ещё один зюзгач для сборки\n")
+    site.put("d.txt", "нужен ещё один коворкинг для сборки\n")
     site.run()
-    assert all("зюзгач" in site.published()[f"{name}.txt.md"].lower() for name in "abd")
-    assert "Зюзгач" in site.unmask("[PERSON_1]")
+    assert all("коворкинг" in site.published()[f"{name}.txt.md"].lower() for name in "abd")
+    assert "Коворкинг" in site.unmask("[PERSON_1]")
     assert site.call("verify").code == 0
 
 

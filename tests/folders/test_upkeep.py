@@ -87,7 +87,7 @@ def test_an_older_backup_restores_its_labels_and_reuses_no_number(filled):
 
 def test_forget_erases_a_value_from_every_file_of_ours(filled):
     named = filled.put("Ветлицкая.txt", "Ветлицкая уехала. Замещает Зоя Куренкова.\n")
-    filled.put("doubt.txt", f"{PLAIN}\nстоит {DOUBTFUL} и ветлицкий след\n\n{PLAIN}")
+    filled.put("doubt.txt", f"{PLAIN}\nзначится {DOUBTFUL} у Ветлицкой\n\n{PLAIN}")
     filled.run()
     filled.call("quarantine", "hide", "Анна Ветлицкая")
     named.unlink()
@@ -104,10 +104,10 @@ def test_forget_erases_a_value_from_every_file_of_ours(filled):
 
 
 def test_forgetting_one_person_keeps_a_namesake_protected(site):
-    site.put("a.txt", "Акт подписал Глеб Олегович Зюзгач. Принял Игорь Ильич Зюзгач.\n")
+    site.put("a.txt", "Акт подписал Глеб Олегович Коворкинг. Принял Игорь Ильич Коворкинг.\n")
     site.run()
-    assert site.call("vault", "forget", "Зюзгач").code == 2
+    assert site.call("vault", "forget", "Коворкинг").code == 2
     assert site.call("vault", "forget", "PERSON_1", "--json").lines[0]["erased"] == ["[PERSON_1]"]
-    site.put("b.txt", "в папке зюзгач лежит план\n")
+    site.put("b.txt", "в папке коворкинг лежит план\n")
     site.run()
-    assert "зюзгач" not in site.published()["b.txt.md"]
+    assert "коворкинг" not in site.published()["b.txt.md"]
