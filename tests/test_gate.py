@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline import steps
+from pipeline import analysis
 from pipeline.labels import WITHHELD
 from pipeline.mask import replace as masker
 from pipeline.mask.vault import Vault
@@ -18,12 +18,12 @@ LETTER = (
 
 @pytest.fixture
 def blind(monkeypatch):
-    detect = steps.detect
+    detect = analysis.detect
 
     def find_nothing(*arguments):
         return replace(detect(*arguments), findings={}, entities={}, sightings={}, candidates={})
 
-    monkeypatch.setattr(steps, "detect", find_nothing)
+    monkeypatch.setattr(analysis, "detect", find_nothing)
 
 
 @pytest.mark.parametrize("skipped", range(5))

@@ -177,7 +177,7 @@ class _Search:
         return blank_out(text, self._place(joined, found))
 
     def link_people(self) -> None:
-        """A surname in a column of its own keeps its own label, or restoring would write the full name in each column."""
+        """A surname in its own column keeps its own label, or restoring would write the full name in each column."""
         people = link_names(name for _, name in self.names)
         parts = {name: Person(name, name.gender, list(name.forms)) for _, name in self.name_parts}
         for mentions, linked in ((self.names, people), (self.name_parts, parts)):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import gzip
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from pipeline.detect.natasha_data import name_list, word_ids
-from pipeline.detect.people.declension import lemmas_of
+from pipeline.detect.people.declension import decline, lemmas_of
 from presets.words import word_file, words
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ PATRONYMIC_ENDING = re.compile(r"..(?:(?:[оеь]вич|ьич|[аеи]ныч)(?
 _ORDINARY_ENDING = re.compile(
     r"..(?:[тлм]ь?ся|[лт][аие]сь|[аеия]ть|[уюая]щ\w\w\w?|ирова\w+|н[ыо](?:[йехм]|го|му|ми)|ная|ьно|ньк[ои]|ски|[цн]и[яиюе]|ость)$|(.)\1\1"
 )
+# In the news a trade's name keeps the same company as a first name: «крановщица Петрова».
+_TRADE = re.compile(r"....(?:[щч]и[кц]|ниц|тель?|ист(?:к)?)(?:[аеиуыяю]|[ое][йм])?$")
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
 _FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
 _ENCLITICS = frozenset(["то", "нибудь", "либо", "ка", "таки", "же"])
@@ -84,7 +86,7 @@ def fold(text: str) -> str:
 
 
 def readings(word: str) -> list[tuple[str, Any]]:
-    """The dictionary's normal forms and tags for a word. Unlike `parse`, it never guesses, and is three times as fast."""
+    """The dictionary's normal forms and tags. Unlike `parse`, this never guesses, and is three times as fast."""
     analyser = morph()
     dictionary = analyser.dictionary
     return [
@@ -105,6 +107,13 @@ def full_names() -> dict[str, frozenset[str]]:
         for short in shorts.split():
             table[short] = table.get(short, frozenset()) | {full}
     return table
+
+
+@cache
+def everyday_names() -> frozenset[str]:
+    """Every case of the usual Russian first names, full and short. Some are spelt like ordinary words."""
+    names = {*full_names(), *word_file("people")["short_names"]}
+    return frozenset(form for name in names for forms in decline(name, "m") for form in forms)
 
 
 def is_first_name(lemma: str) -> bool:
@@ -129,7 +138,9 @@ def look_up(text: str) -> Word:
         return word
     _read_dictionary(word)
     if not word.known and "-" in text:
-        return _compound(word)
+        # A line's hyphen stays in a word in capitals: «СОКО-ЛОВА».
+        unbroken = look_up(text.replace("-", "") or "-")
+        return replace(unbroken, text=text) if unbroken.known and unbroken.only_a_name else _compound(word)
     if "-" in text:
         word.lemmas |= look_up(text.rpartition("-")[2] or "-").lemmas & words("people", "roles")
     if not word.known:
@@ -218,13 +229,15 @@ def _score(word: Word) -> float:
         return 0
     usage = word.first_usage + word.surname_usage
     if word.function:
-        return usage * 0.2 * word.named
+        return usage * 0.2 * (word.named or word.text in words("people", "particles"))
     if word.only_a_name:
         floor = 0.9 if word.patronymic else 0.6 if word.known else 0.4
         return max(usage, floor - word.place_usage / 2) if word.in_news else 0.95 if word.known else 0.85
     if word.named:
         return 0.05 + 0.85 * usage if word.in_news else 0.45
     if word.known:
+        if _TRADE.search(word.text):
+            return 0
         return usage * (0.6 if word.nominal else 0.1 if word.common else 0.7)
     if _ORDINARY_ENDING.search(word.text) and not word.surname_shaped:
         return min(usage, 0.2)

@@ -29,6 +29,7 @@ _VALUE_SIGN = re.compile(
 )
 _DIGIT = re.compile("[0-9@]")
 _DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
+_ONE_NAME = re.compile(r"[А-ЯЁ][А-яёЁ-]+")
 _TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 
 
@@ -68,7 +69,7 @@ def _is_first_header(row: Row, looks_like_name: NameTest) -> bool:
     if len(filled) == 1 and len(row) > 2:
         return False  # A title.
     if any(looks_like_name(cell) and not kind_of(cell) for cell in filled):
-        return len(kinds) * 2 > len(filled)
+        return len(kinds) * 2 > len(filled) or len(set(kinds) & (IDENTIFIERS | _PEOPLE)) >= 3
     has_values = any(_VALUE_SIGN.search(cell) for cell in filled)
     return len(kinds) > 1 or (len(kinds) == 1 and (not has_values or "фио" in "".join(filled).lower()))
 
@@ -143,6 +144,11 @@ def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest
     ]
     if not _PEOPLE.isdisjoint(columns):
         columns = [kind or _birth_kind(sample) for kind, sample in zip(columns, samples, strict=True)]
+        for column, kind in enumerate(columns[1:]):
+            # Whatever heads the single words before the first names, they are the surnames.
+            is_words = samples[column] and all(map(_ONE_NAME.fullmatch, samples[column]))
+            if kind == "FIRST_NAME" and is_words and columns[column] is None and "SURNAME" not in columns:
+                columns[column] = "SURNAME"
     totals = [kind if kind == "PLAIN" else None for kind in columns]
     kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[len(row) > 1]) else columns for row in rows]
     # In a long table, only the last rows can be its signatures.
@@ -173,7 +179,8 @@ def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest)
     for kind, count in Counter(filter(None, map(_value_kind, sample))).most_common(1):
         if count >= enough:
             return kind
-    return "PERSON" if sum(len(cell) < 80 and looks_like_name(cell) for cell in sample) >= enough else None
+    distinct = set(sample) if len(set(sample)) > 2 else sample
+    return "PERSON" if sum(map(looks_like_name, distinct)) >= max(2, _MAJORITY * len(distinct)) else None
 
 
 def _value_kind(cell: str) -> str | None:
@@ -238,6 +245,10 @@ def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
                 row_kinds[column] = above.get(column)
             else:
                 announced = None
+        if len(values := [cell for cell in row[1:] if cell]) >= 3 and not any(row_kinds):
+            # A transposed table's row is judged by its values, as a column would be.
+            kind = _settle(None, values[:_SAMPLE], looks_like_name) or _birth_kind(values[:_SAMPLE])
+            row_kinds[1:] = [kind] * (len(row) - 1)
         kinds.append(row_kinds)
     return kinds
 

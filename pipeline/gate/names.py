@@ -14,6 +14,7 @@ _WITH_INITIALS = re.compile(
 _FORM_CAPTION = re.compile(r"Ф\. ?И\.|И\. ?О\.|М\. ?П\.|Т\. ?[ЕКДПЧ]\.|Н\. ?Э\.")
 _LATIN_SURNAME = re.compile(r"[A-Z][a-z]{2,}(?:[oe]va?|sk(?:iy|aya)|enko)")
 _WORD_BEFORE = re.compile(r"([А-я]+)\W+(?:(?:по|ПО) )?$")
+_EPONYMOUS = ("eponymous", "surely_eponymous")
 _SURE_IN_LOWER_CASE = 0.85
 
 
@@ -55,7 +56,7 @@ def _suspicion(written: str) -> str:
 def _is_a_term(text: str, match: re.Match[str]) -> bool:
     """«фильтр Калмана», «твёрдость по Бринеллю»."""
     before = _WORD_BEFORE.search(text, max(0, match.start() - 30), match.start())
-    return bool(before and look_up(before[1].lower()).is_in("people", "eponymous"))
+    return bool(before) and any(look_up(before[1].lower()).is_in("people", key) for key in _EPONYMOUS)
 
 
 def _is_a_person(text: str, match: re.Match[str]) -> bool:

@@ -9,11 +9,13 @@ whole:
     assigned to, reporter, reviewer, reviewers, approved by, signed by, forwarded from, actor, от, от кого, кому, копия,
     скрытая копия, автор, авторы, участники, докладчик, докладчики, спикер, спикеры, говорящий, организатор, присутствовали,
     присутствующие, приглашенные, выступили, отсутствовали
+  SURNAME: фам
+  PATRONYMIC: отч
   FIRST_NAME: имя, имена, imya, imia, vorname
   PERSON: кто, fn, display name, закреплен за, закреплена за, на имя, на кого
   ADDRESS: дом, д, кв, квартира, корпус, корп, строение, индекс, house, flat, apartment, apt, building, zip, регистрация, adr
   PHONE: т, моб, сот, cell, домашний, мобильный, сотовый, номер для связи
-  DOB: birth, рождение, др, д р, г р, гр рожд
+  DOB: birth, рождение, рожд, др, д р, г р, гр рожд
   PASSPORT: серия и номер, серия номер, документ серия номер
   DOC: права, ву, в у, вин, договор физлица, pass, pin, пин, secret
   TG: user, пользователь системы, account name, вк, vk, handle

@@ -4,20 +4,26 @@
 legal_forms: >
   ооо оао зао пао ао нао одо тоо осоо чуп нко ано гуп муп фгуп фгбу фгбоу фгаоу фгку фку фбуз гбу гбуз гауз гбоу гбпоу гау гку
   мбу мбоу мбдоу маоу мадоу мау мку моу чоу чу ноу тсж тсн жск снт днт гск спк кфх чоп чоо нпо нпп нпф нпц мфо мфк мкк кпк
-  пко акб кб ук гк тд тк ск пкф пк ппк рноо мооо
+  пко акб ан кб ук гк тд тк ск пкф пк ппк рноо мооо
 # Of those, the ones that are also codes, laws or units, and so need a name in quotes.
-legal_forms_before_quotes: кб ук гк тд тк ск пк чу гау мау нпо нпф нко мфо мфк мкк спк кпк ппк ао
+legal_forms_before_quotes: ан кб ук гк тд тк ск пк чу гау мау нпо нпф нко мфо мфк мкк спк кпк ппк ао
 # The last word of a legal form written out.
 legal_form_words: >
   ответственность общество товарищество кооператив партнерство учреждение предприятие организация фонд ассоциация
 foreign_legal_forms: >
   LLC LLP Ltd LTD Limited Inc Corp Corporation PLC plc GmbH AG KG SA S.A SAS SARL S.r.l SRL S.p.A SpA B.V BV N.V Oy AB ApS
-  A.Ş A.S Şti Co Pte Pty FZE FZCO DMCC JSC PJSC OJSC CJSC OOO s.r.o UAB SIA OÜ
+  A.Ş A.S Şti Co Pte Pty FZE FZCO DMCC JSC PJSC OJSC CJSC OOO s.r.o UAB SIA OÜ Sp d.o.o Kft a.s e.V S.L
 # Say that the name after them is an organisation's.
 nouns: >
   компания фирма банк холдинг корпорация концерн завод фабрика комбинат агентство студия клиника сеть магазин ресторан кафе
   салон издательство стартап работодатель контрагент поставщик подрядчик вендор интегратор застройщик перевозчик бюро
-  авиакомпания отель гостиница автосалон аптека типография company bank
+  авиакомпания отель гостиница автосалон аптека типография мастерская ателье мануфактура пекарня кофейня столовая автосервис
+  техцентр автотехцентр медцентр стоматология санаторий пансионат автошкола турфирма туроператор company bank
+# Say that the name after them is a make, which stays.
+branded: >
+  автомобиль машина тягач грузовик фургон автобус погрузчик трактор ноутбук компьютер сервер принтер сканер монитор телефон
+  смартфон планшет роутер коммутатор телевизор холодильник пылесос кондиционер насос котел станок двигатель компрессор
+  шина масло аккумулятор фильтр камера кофемашина печь оборудование техника сертификат
 
 # An organisation with one of these in its name is a state body, and stays.
 state: >
@@ -35,7 +41,7 @@ technologies: >
   1c 1с access acrobat adobe ads agile airflow airtable amocrm android angular ansible apache api asana autocad aws azure bash
   bi bitbucket bitrix bpmn canva chatgpt chrome ci cisco claude clickhouse cloud confluence crm css dbt debian direct discord
   django docker docs drive dropbox elasticsearch erp excel facebook fastapi figma firebase firefox flask flutter git github
-  gitlab gmail go golang grafana graphql hadoop helm hibernate html hubspot illustrator indesign instagram ios ipad iphone java
+  gitlab gmail go golang grafana graphql hadoop helm hibernate html hubspot illustrator indesign instagram ios itil ipad iphone java
   javascript jenkins jira js kafka kanban keycloak kibana kotlin kpi kubernetes laravel linkedin linux macbook macos matlab
   maven meet miro mongodb ms mysql nginx node notion numpy office okr onedrive oracle outlook pandas photoshop php postgres
   postgresql postman power powerpoint prometheus python pytorch qa rabbitmq react redis redmine rest revit ruby rust salesforce

@@ -10,11 +10,13 @@ from pipeline.detect.organisations.legal_forms import Span, quoted_name
 from pipeline.detect.tokens import Tokens
 from presets.words import words
 
-_MONTH = r"(?:(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w{0,6}\.? )"
+_MONTHS = "янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"(?:(?:{_MONTHS})\w{{0,6}}\.? )"
 _DATE = rf"{_MONTH}?(?:\d\d?[./])?(?:19|20)\d\d(?: ?г(?:ода|г?\.)?)?"
 _NOW = r"(?:(?:по )?(?:наст\w*\.? ?вр\w*\.?|н\. ?в\.?|н/в|сей день)|сейчас|present|now|current)"
 PERIOD = re.compile(
-    rf"(?:\bс )?{_DATE}[\s\0#]{{0,6}}(?:[—–-]|по|to)[\s\0#]{{0,6}}(?:{_DATE}|{_NOW})|\bс {_DATE}|{_DATE} ?[—–-] ?$",
+    rf"(?:\bс )?{_DATE}[\s\0#]{{0,6}}(?:[—–-]|по|to)[\s\0#]{{0,6}}(?:{_DATE}|{_NOW})|\bс {_DATE}|{_DATE} ?[—–-] ?$"
+    rf"|\({_DATE}\)$",
     re.IGNORECASE | re.MULTILINE,
 )
 _SEPARATORS = frozenset(",|·•—–-/():;*#@")

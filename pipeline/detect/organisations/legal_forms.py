@@ -7,10 +7,12 @@ from collections.abc import Iterator
 
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
+from pipeline.detect.view import BLANK
 from presets.words import words
 
 Span = tuple[int, int]
 _QUOTE_OR_END = re.compile(r"""[«»"“”„\0]|\n\n|(?<!\w)'|'(?!\w)""")
+_ADJECTIVE = re.compile("..(?:[ыио]й|[ая]я|[ое]е|[ую]ю|[ое]го|[ое]му?|[ыи]м)$")
 _LONGEST_QUOTE = 150
 _OPENING_QUOTES, _CLOSING_QUOTES = "«\"“„'", "»\"”“'"
 _LONGEST_NAME = 4
@@ -45,6 +47,9 @@ def by_noun(tokens: Tokens) -> Iterator[Span]:
         spoken = tokens.case[index + 1] is Case.SILENT and not following.known and following.score < 0.5
         if span := _quoted_after(tokens, index, 0) or ((named or spoken) and _bare_after(tokens, index, True)):
             yield span
+        elif (first := _start_of_phrase(tokens, index)) < index and tokens.case[first] is Case.CAPITAL:
+            if not any(word.is_in("organisations", "state") for word in tokens.word[first:index]):
+                yield tokens.start[first], tokens.end[index]
 
 
 def quoted_name(tokens: Tokens, index: int) -> Span | None:
@@ -124,6 +129,7 @@ def _can_be_name(tokens: Tokens, index: int) -> bool:
         and not (
             word.stop
             or word.function
+            or (word.common and not word.nominal and tokens.case[index] is Case.OPENING)
             or any(word.text in words("organisations", key) for key in lists)
             or word.text in ("огрн", "окпо", "рф")
         )
@@ -134,14 +140,28 @@ def _before(tokens: Tokens, index: int, *, quoted_only: bool) -> Span | None:
     """«„Вектор“ (ООО)», «Вектор, ООО», and 1C's «ВЕКТОР ООО»."""
     last = index - 1 - (tokens.text[index - 1] in ",(")
     closed = not tokens.is_word(index + 1)
+    if tokens.text[index + 1][0] == BLANK or (tokens.text[index + 2][0] == BLANK and tokens.text[index + 1] in '«"“„'):
+        return None  # Its name follows, and is a label already.
     if tokens.text[last] in _CLOSING_QUOTES and closed:
         spans = (quoted_name(tokens, at) for at in range(last - 1, max(last - 9, -1), -1))
         return next((span for span in spans if span and span[1] <= tokens.start[last]), None)
     first = last + 1
     while last - first < _LONGEST_NAME - 1 and _can_be_name(tokens, first - 1) and tokens.text[first - 1][0].isupper():
         first -= 1
+    if first > last and closed:
+        first = _start_of_phrase(tokens, last)
     bracketed = tokens.text[index - 1] == "(" and tokens.text[index + 1] == ")"
     return (tokens.start[first], tokens.end[last]) if first <= last and (bracketed or not quoted_only) else None
+
+
+def _start_of_phrase(tokens: Tokens, noun: int) -> int:
+    """In «Северная мебельная фабрика» only the first adjective has a capital. Past the noun if there is none such."""
+    for first in range(noun - 1, noun - _LONGEST_NAME, -1):
+        if not _ADJECTIVE.search(tokens.word[first].text) or not _can_be_name(tokens, first):
+            break
+        if tokens.text[first].istitle():
+            return first
+    return noun + 1
 
 
 def _foreign(tokens: Tokens) -> Iterator[Span]:

@@ -90,8 +90,14 @@ def find_places(tokens: Tokens) -> Iterator[Span]:
 
 def stays(tokens: Tokens, name: Sequence[int]) -> bool:
     around = [*name, name[-1] + 1]
+    while around[0] > name[0] - 3 and (tokens.word[around[0] - 1].latin or tokens.text[around[0] - 1].isdigit()):
+        around.insert(0, around[0] - 1)  # The start of a product's long name: "Jira Service Management".
     technology = any(tokens.word[index].is_in("organisations", "technologies") for index in around)
     return technology or _is_state(tokens, name)
+
+
+def _is_brand(tokens: Tokens, index: int) -> bool:
+    return tokens.word[index - 1].is_in("organisations", "branded")
 
 
 def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
@@ -133,7 +139,7 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
     if word.org:
         return True
     if word.latin:  # Without a cue, an unknown Latin word in Russian text is far more often a tool or a model.
-        return sure and token.istitle() and word.in_news and not word.common
+        return sure and token.istitle() and word.in_news and not word.common and not _is_brand(tokens, index)
     if word.common:
         return sure and word.text.rstrip("аеуом").endswith("банк") and len(word.text) > 6
     return sure and not word.place and word.score < 0.5 and (tokens.case[index] is not Case.SILENT or len(token) > 5)

@@ -20,7 +20,7 @@ _USUAL_CASE = frozenset([NOMINATIVE])
 
 def looks_like_name(text: str) -> bool:
     """Whether a short string is a person's name and nothing else."""
-    if len(text) > 80 or any(map(str.isdigit, text)):
+    if len(text) > 80 or any(map(str.isdigit, text)) or (text.endswith(".") and text[:-1].isalpha()):
         return False
     found = [look_up(word) for word in _WORD.findall(fold(text))]
     if not 0 < len(found) <= 4 or any(word.stop or word.org for word in found):

@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.detect.lexicon import is_first_name
+from pipeline.detect.lexicon import everyday_names, is_first_name
 from pipeline.detect.natasha_data import name_list
 from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
@@ -37,12 +37,7 @@ def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]
     near = index + step
     if text[near] == "." and len(text[min(index, near + step)]) == 1 and tokens.is_word(min(index, near + step)):
         near += step  # The dot of an initial.
-        if (
-            step > 0
-            and len(text[near]) > 1
-            and (index - 1 in marks or index - 3 in marks)
-            and tokens.word[near].score < 0.3
-        ):
+        if step > 0 and len(text[near]) > 1 and _ends_the_sentence(tokens, marks, index, near):
             return []
     elif tokens.is_line_break(near) and 0 <= near + step < tokens.count:
         near += step
@@ -60,11 +55,19 @@ def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]
         function = word.function and tokens.case[near] < Case.CAPITAL
         if beyond in marks or (tokens.is_word(beyond) and not function and _belongs(tokens, marks, beyond, index)):
             return list(range(near, beyond + step, step))
-        if step < 0 and (not word.common or tokens.case[near] is Case.CAPITAL):
+        if step < 0 and (not word.function or tokens.case[near] is Case.CAPITAL or word.first_usage > 0.5):
             return [near]
     if len(word.text) == 1 or (len(word.text) == 2 and text[near].isupper() and not text[index].isupper()):
         return [near] if _is_initial(tokens, near, index, step) else []
     return [near] if near in marks or _belongs(tokens, marks, near, index) else []
+
+
+def _ends_the_sentence(tokens: Tokens, marks: Marks, initial: int, following: int) -> bool:
+    """In «Ветрова А. Смета готова» the name is over; in "Helen J. Marsh" its surname is still to come."""
+    word, before = tokens.word[following], tokens.word[initial - 1]
+    if word.score >= 0.3 or not (initial - 1 in marks or initial - 3 in marks):
+        return False
+    return word.common or not (is_latin_first_name(before) if word.latin else before.first and not before.surname)
 
 
 def _is_initial(tokens: Tokens, near: int, name: int, step: int) -> bool:
@@ -112,7 +115,7 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
     if near < name and not lacks_surname and not word.common and is_first_name(word.text):
         return True  # «Милан Гаек»: a first name that the dictionary knows only as a place.
     if case is Case.CAPITAL:
-        if person > 0.05 or (lacks_surname and near > name and not word.place and not word.org):
+        if person > 0.02 or (lacks_surname and near > name and not word.place and not word.org):
             return True
         return other < 0.6 and (word.named or (not word.place and (lacks_surname or not word.common)))
     # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
@@ -142,18 +145,30 @@ def _belongs_without_case(tokens: Tokens, near: int, name: int, lacks_surname: b
         if word.known and not word.named:
             return person > 0.15 or (near < name and not lacks_surname and is_first_name(word.text))
         other = max(tokens.place[near], tokens.org[near])
-        return person > 0.15 or word.named or (other < 0.7 and (word.score > 0.07 or lacks_surname))
+        if lacks_surname and near > name:
+            return True
+        return person > 0.15 or word.named or (other < 0.7 and (word.score > 0.03 or lacks_surname))
     if person > 0.3 and word.score > 0.02:
         return True
     if not lacks_surname:
-        return word.first and word.nominal and (near < name or word.score > 0.2)
-    if word.score > 0.08 or word.surname:
+        if near < name and not tokens.word[name].first:
+            return word.first or (word.nominal and any(is_first_name(lemma) for lemma, _, _ in lemmas_of(word.text)))
+        return word.nominal and word.score > (0.02 if word.first and near < name else 0.2)
+    if word.score > 0.08 or word.surname or (near > name and word.surname_shaped):
+        return True
+    if near > name and word.nominal and _is_foreign_first_name(tokens, name):
         return True
     if tokens.text[near].isupper() and tokens.has_capitals:
         return word.nominal
     # An ordinary noun is a surname only right where one is missing: «глеб заяц», «заяц глеб петрович».
     in_place = near > name or tokens.word[name + 1].patronymic
     return in_place and word.nominal and _is_listed(word.text)
+
+
+def _is_foreign_first_name(tokens: Tokens, index: int) -> bool:
+    """A colleague is often just «Саша», but a «Дэвид» seldom comes without his surname."""
+    word = tokens.word[index]
+    return word.first_usage > 0.7 and not word.patronymic and word.text not in everyday_names()
 
 
 def _lacks_surname(tokens: Tokens, marks: Marks, index: int, step: int) -> bool:
@@ -169,4 +184,5 @@ def _lacks_surname(tokens: Tokens, marks: Marks, index: int, step: int) -> bool:
 
 
 def _is_listed(text: str) -> bool:
-    return any(lemma in name_list("last") for lemma, _, _ in lemmas_of(text))
+    listed = name_list("last")
+    return any(lemma in listed or re.sub("ая$", "ый", lemma) in listed for lemma, _, _ in lemmas_of(text))

@@ -32,7 +32,8 @@ _SPELLING = re.compile("|".join(_SPELLINGS))
 _GLIDE = re.compile(r"i+(?=[aeou])|(?<=[a-zA-Z])(?<=i)i+")
 _DOUBLE = re.compile(r"(.)\1+")
 _RUSSIAN_SURNAME = re.compile(
-    r"...(?:[oe]va?|sk(?:iy|ii|y|aya|aia)|enko|chuk|[oe]vich|[oe]vna|shvili|dze|o[gğ]lu)$|^(?:o'|mc)..."
+    r"...(?:[oe]va?|[oe]wa|sk(?:iy|ii|yi|y|i|aya|aia|aja)|enko|chuk|[oe][vw]i(?:ch|cz|tsch)|[oe][vw]na|shvili|dze"
+    r"|o[gğ]lu)$|^(?:o'|mc)..."
 )
 
 
@@ -51,9 +52,11 @@ def is_latin_first_name(word: Word) -> bool:
         return True
     if word.stop or word.common or word.is_in("organisations", "technologies") or len(word.text) < 4:
         return False
-    spellings = _first_names().get(skeleton(word.text), ())
-    # The list also has names that spell English words ("Data", "Mail"), so a word of the news must be used as a name.
-    return any(look_up(name).first_usage > 0.5 for name in spellings) and (not word.in_news or word.first_usage > 0.3)
+    names = [look_up(name) for name in _first_names().get(skeleton(word.text), ())]
+    if any(name.known and name.first and name.first_usage > 0.9 for name in names):
+        return True
+    # Rare names spell English words ("Data", "Mail"), so a word of the news must itself be used as a name.
+    return any(name.first_usage > 0.5 for name in names) and (not word.in_news or word.first_usage > 0.3)
 
 
 def is_latin_surname(word: Word) -> bool:

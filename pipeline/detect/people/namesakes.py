@@ -10,24 +10,48 @@ from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
+_IN_QUOTES = 3
 
 
 def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]]) -> None:
     goods = {index for start, end in items for index in tokens.between(start, end)}
-    for index in [
-        index for index, rule in marks.items() if rule not in _BY_STRUCTURE and _is_alone(tokens, marks, index)
-    ]:
+    guessed = [index for index, rule in marks.items() if rule not in _BY_STRUCTURE]
+    for index in [index for index in guessed if _is_named_thing(tokens, marks, index)]:
+        del marks[index]
+    for index in [index for index in guessed if index in marks and _is_alone(tokens, marks, index)]:
         word = tokens.word[index]
         before = tokens.word[index - 1 - (tokens.word[index - 1].text in ("по", "."))]
-        is_product = index in goods and (word.first or not (word.surname or word.surname_shaped or word.patronymic))
+        is_product = index in goods and marks[index] != "cue"
+        is_product &= word.first or not (word.surname or word.surname_shaped or word.patronymic)
         if is_product or is_eponym(before, word, among_goods=index in goods) or _is_place(tokens, index, before):
             del marks[index]
 
 
 def is_eponym(before: Word, word: Word, *, among_goods: bool) -> bool:
-    """«метод Петрова» may well be a colleague's, so outside a list of goods only a foreign surname is taken for a term."""
+    """«метод Петрова» may well be a colleague's, so outside a list of goods a term needs a foreign surname."""
+    if before.is_in("people", "surely_eponymous"):
+        return not word.latin
     russian = word.surname_shaped or word.patronymic or word.first_usage > 0.7
     return before.is_in("people", "eponymous") and (among_goods or not russian) and not word.latin
+
+
+def _is_named_thing(tokens: Tokens, marks: Marks, index: int) -> bool:
+    """«торт „Наполеон“», «Тойота Камри», «Лада Гранта»."""
+    word = tokens.word[index]
+    for quote in range(index - 1, max(index - 1 - _IN_QUOTES, 0), -1):
+        if tokens.text[quote] in '«"“„':
+            return tokens.word[quote - 1].is_in("people", "goods") and not word.patronymic
+    if word.is_in("people", "car_makes"):
+        # Makes are surnames too: «Генри Форд».
+        in_a_name = word.first or (index - 1 in marks and tokens.word[index - 1].first) or _before_a_name(tokens, index)
+        return not in_a_name or tokens.word[index + 1].is_in("people", "car_models")
+    is_model = word.is_in("people", "car_models") or not (word.named or word.surname_shaped)
+    make = tokens.word[index - 1]
+    return make.is_in("people", "car_makes") and (word.is_in("people", "car_models") if make.first else is_model)
+
+
+def _before_a_name(tokens: Tokens, index: int) -> bool:
+    return tokens.word[index + 1].first or (tokens.text[index + 2] == "." and len(tokens.text[index + 1]) == 1)
 
 
 def _is_alone(tokens: Tokens, marks: Marks, index: int) -> bool:
@@ -42,4 +66,5 @@ def _is_place(tokens: Tokens, index: int, before: Word) -> bool:
         tokens.word[index + 2 * step] for step in (-1, 1) if tokens.word[index + step].text in (",", "и", "—", "–", "-")
     ]
     among_places = any(each.place and each.place_usage > 0.2 for each in listed)
-    return before.is_in("people", "place_nouns") or (among_places and tokens.person[index] < 0.95)
+    is_way = before.text in ("в", "во", "из") and tokens.place[index] > 0.9
+    return is_way or before.is_in("people", "place_nouns") or (among_places and tokens.person[index] < 0.95)

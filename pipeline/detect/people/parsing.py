@@ -165,6 +165,8 @@ def _plausibility(lemma: str, gender: str, role: str) -> float:
     if role == "P":
         return 4 if fits or lemma.endswith(("ич", "ыч") if gender == "m" else "на") else -3
     if role != "S":
+        if lemma in words("people", "short_names"):
+            return 6 if fits else -2
         if lemma in full_names():
             return 3 + any(full.endswith(("а", "я", "ь")) == (gender == "f") for full in full_names()[lemma]) * 2
         if genders:

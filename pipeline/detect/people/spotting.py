@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
+from pipeline.detect.lexicon import everyday_names
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -46,13 +47,17 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
             unlikely = (word.place and not word.named) or (case is Case.OPENING and word.score < 0.01)
             if person > (0.7 if unlikely else 0.1) and person > place / 3:
                 yield index, "ner"
-            elif word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02):
+            elif (word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02)) or (
+                case is Case.CAPITAL and word.score >= 0.4 and not word.in_news and other < 0.65
+            ):
                 yield index, "shape"
+        elif case is Case.CAPITAL and word.function and word.first_usage > 0.5 and person > 0.5:
+            yield index, "ner"  # «Ван», «Ли»
         elif word.named or (not word.function and (word.nominal or case is Case.CAPITAL)):
             # An ordinary word needs the more of the NER, the less it is used as a name.
             need = 0.7 if word.score < 0.02 else 0.5 if word.score < 0.1 else 0.15 if word.score < 0.5 else 0.02
             if case is Case.OPENING or word.text in in_lower_case:
-                need = 2 if word.score < 0.01 and not word.named else need * 1.5
+                need = 0.9 if word.score < 0.01 and not word.named else min(need * 1.5, 0.9)
             if person > need:
                 yield index, "ner"
             elif case is Case.CAPITAL and word.named and word.score > 0.3 and other < 0.5:
@@ -77,7 +82,9 @@ def _silent_name(tokens: Tokens, index: int, other: float) -> bool:
     if word.common:
         return word.score > 0.75 or (word.score > 0.25 and person * word.score > (0.1 if word.named else 0.25))
     if not word.known and not word.in_news and not word.named:
-        return len(word.text) > 3 and word.score > 0 and person > (0.1 if word.surname_shaped else 0.3)
+        if tokens.text[index].isupper() and tokens.has_capitals and not word.surname_shaped and len(word.text) <= 5:
+            return False  # An abbreviation.
+        return len(word.text) > 3 and word.score > 0 and person > (0.1 if word.surname_shaped else 0.2)
     return person * word.score > 0.03 or word.score > 0.5 + other * 0.35
 
 
@@ -151,9 +158,14 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
                     yield following, "title"
             elif (word.lemmas & roles or word.lemmas & verbs) and not name.latin:
                 other = max(tokens.place[following], tokens.org[following])
-                if name.score > (0.04 if case is Case.CAPITAL else 0.45) and other < 0.5 and not name.org:
+                likely = name.score > (0.04 if case is Case.CAPITAL else 0.45) and other < 0.5 and not name.org
+                if likely or (name.text in everyday_names() and not name.is_in("people", "names_of_things")):
                     yield following, "cue"
     yield from _after_sign_offs(tokens)
+    for text in tokens.positions.keys() & everyday_names():
+        for index in tokens.positions[text]:  # «мама Тёмы», «у Светы»
+            if tokens.case[index] is Case.CAPITAL and max(tokens.place[index], tokens.org[index]) < 0.5:
+                yield index, "dictionary"
 
 
 def _after_sign_offs(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -196,11 +208,8 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
         elif is_latin_surname(word) or is_latin_first_name(word):
             yield index, "transliteration"
         elif pair and token.istitle() and tokens.text[index + 1].istitle():
-            if (
-                word.first_usage > 0.5
-                or word.is_in("people", "latin_ambiguous_first_names")
-                or (could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text))
-            ):
+            first_name = word.first_usage > 0.5 or word.is_in("people", "latin_ambiguous_first_names")
+            if first_name or (could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text)):
                 yield index, "latin_name"
 
 
@@ -213,9 +222,9 @@ def by_original_spelling(tokens: Tokens, marks: Marks) -> Iterator[tuple[int, st
             while last < tokens.count and tokens.word[last].latin and tokens.is_word(last):
                 last += 1
             inside = tokens.word[first:last]
-            if 1 < len(inside) < 7 and tokens.text[last] in ");," and any(map(could_be_latin_name, inside)):
-                if not any(word.stop or word.is_in("organisations", "technologies") for word in inside):
-                    yield from ((each, "original_spelling") for each in range(first, last))
+            spelt = 0 < len(inside) < 7 and tokens.text[last] in ");,(" and any(map(could_be_latin_name, inside))
+            if spelt and not any(word.stop or word.is_in("organisations", "technologies") for word in inside):
+                yield from ((each, "original_spelling") for each in range(first, last))
 
 
 def by_position(
