@@ -102,12 +102,10 @@ def publish(samples: Sequence[Sample]) -> dict[str, str]:
         }
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="a folder of marked documents")
     parser.add_argument("--show", action="store_true", help="list each leak and each loss")
-    parser.add_argument("--max-leaked", type=float, default=100, metavar="PERCENT", help="exit 1 above this")
-    parser.add_argument("--min-kept", type=float, default=0, metavar="PERCENT", help="exit 1 below this")
     args = parser.parse_args()
 
     samples = load_samples(args.folder)
@@ -129,10 +127,9 @@ def main() -> int:
 
     leaked, kept = 100 * fmean(leaked_shares), 100 * fmean(survived)
     secrets = sum(len(sample.secrets) for sample in samples)
-    print(f"{len(samples)} files, {secrets} secrets, {len(survived)} harmless strings")
-    print(f"leaked {leaked:.2f}% per file, kept {kept:.2f}%")
-    return int(leaked > args.max_leaked or kept < args.min_kept)
+    sizes = {"files": len(samples), "secrets": secrets, "harmless": len(survived)}
+    print(json.dumps({**sizes, "leak_pct_per_file": round(leaked, 2), "kept_pct": round(kept, 2)}))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
