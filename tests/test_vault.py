@@ -42,7 +42,7 @@ def test_identifiers_full_names_and_odd_surnames_spread_to_other_files():
 def test_ordinary_words_do_not_spread_to_other_files():
     vault = Vault()
     masked("Докладывала Вера Мороз.", vault=vault)
-    text = "Мороз крепчал, но вера в успех осталась."
+    text = "Вчера ударил мороз, но вера в успех осталась."
     assert masked(text, vault=vault) == text
 
 

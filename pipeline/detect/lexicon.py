@@ -120,6 +120,12 @@ def is_first_name(lemma: str) -> bool:
     return lemma in name_list("first") or lemma in full_names()
 
 
+def is_listed_surname(text: str) -> bool:
+    """The list is long and holds many ordinary words, so this only says that someone bears the name."""
+    listed = name_list("last")
+    return any(lemma in listed or re.sub("ая$", "ый", lemma) in listed for lemma, _, _ in lemmas_of(text))
+
+
 @lru_cache(maxsize=100_000)
 def look_up(text: str) -> Word:
     """`text` is folded."""

@@ -22,12 +22,7 @@ def doubtful_names(text: str) -> Iterator[tuple[int, int, str]]:
     """Each name-like stretch of a view's text that nothing explains, with the rule that doubts it."""
     for match in _WITH_INITIALS.finditer(text):
         word = look_up((match["before"] or match["after"]).lower())
-        if (
-            not word.stop
-            and not word.function
-            and (word.nominal or not word.common)
-            and not _FORM_CAPTION.search(match[0])
-        ):
+        if not word.stop and (word.nominal or not word.common) and not _FORM_CAPTION.search(match[0]):
             yield *match.span(), "name_with_initials"
     if not any(map(_suspicion, set(_WORD.findall(text)))):
         return

@@ -48,7 +48,8 @@ def by_noun(tokens: Tokens) -> Iterator[Span]:
         if span := _quoted_after(tokens, index, 0) or ((named or spoken) and _bare_after(tokens, index, True)):
             yield span
         elif (first := _start_of_phrase(tokens, index)) < index and tokens.case[first] is Case.CAPITAL:
-            if not any(word.is_in("organisations", "state") for word in tokens.word[first:index]):
+            is_state = any(word.is_in("organisations", "state") for word in tokens.word[first:index])
+            if not is_state:
                 yield tokens.start[first], tokens.end[index]
 
 

@@ -2,8 +2,7 @@
 
 import re
 
-from pipeline.detect.lexicon import everyday_names, is_first_name
-from pipeline.detect.natasha_data import name_list
+from pipeline.detect.lexicon import everyday_names, is_first_name, is_listed_surname
 from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.people.spotting import Marks
@@ -103,7 +102,8 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
     if near < name and word.is_in("people", "eponymous") and tokens.word[name].first_usage < 0.7:
         return False
     if case is Case.LOWER:
-        return not tokens.text[name][0].isupper() and word.score > 0.5 and not word.common
+        usually_a_name = not word.common or word.score > 0.75
+        return not tokens.text[name][0].isupper() and word.score > 0.5 and usually_a_name
     if 2 * near - name in marks and (case is Case.CAPITAL or not word.common or word.score > 0.1):
         return not word.function or case is Case.CAPITAL  # Between two parts of a name.
     lacks_surname = _lacks_surname(tokens, marks, name, name - near)
@@ -119,8 +119,8 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
             return True
         return other < 0.6 and (word.named or (not word.place and (lacks_surname or not word.common)))
     # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
-    full = lacks_surname and tokens.word[name + 1].patronymic and word.nominal and _is_listed(word.text)
-    if word.common and word.score < 0.02 and not _is_listed(word.text):
+    full = lacks_surname and tokens.word[name + 1].patronymic and word.nominal and is_listed_surname(word.text)
+    if word.common and word.score < 0.02 and not is_listed_surname(word.text):
         return person > 0.9
     return person > 0.3 or full or (other < 0.5 and (word.score > 0.1 or not word.known))
 
@@ -162,7 +162,7 @@ def _belongs_without_case(tokens: Tokens, near: int, name: int, lacks_surname: b
         return word.nominal
     # An ordinary noun is a surname only right where one is missing: «глеб заяц», «заяц глеб петрович».
     in_place = near > name or tokens.word[name + 1].patronymic
-    return in_place and word.nominal and _is_listed(word.text)
+    return in_place and word.nominal and is_listed_surname(word.text)
 
 
 def _is_foreign_first_name(tokens: Tokens, index: int) -> bool:
@@ -181,8 +181,3 @@ def _lacks_surname(tokens: Tokens, marks: Marks, index: int, step: int) -> bool:
         if not (word.first or word.patronymic or word.first_usage > 0.5 or len(word.text) == 1):
             return False
     return True
-
-
-def _is_listed(text: str) -> bool:
-    listed = name_list("last")
-    return any(lemma in listed or re.sub("ая$", "ый", lemma) in listed for lemma, _, _ in lemmas_of(text))

@@ -41,6 +41,7 @@ def link_names(names: Iterable[Name]) -> dict[Name, Person]:
             person.gender = person.gender or name.gender
             if name.roles == "FP" and "F" not in person.name.roles:
                 person.name = _completed(person.name, name)
+                index[f"F{name.key.split('|')[1]}"].append(person)
         else:
             person = Person(name, name.gender, list(name.forms))
             for handle in _handles(name.key):

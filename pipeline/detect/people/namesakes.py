@@ -43,7 +43,7 @@ def _is_named_thing(tokens: Tokens, marks: Marks, index: int) -> bool:
             return tokens.word[quote - 1].is_in("people", "goods") and not word.patronymic
     if word.is_in("people", "car_makes"):
         # Makes are surnames too: «Генри Форд».
-        in_a_name = word.first or (index - 1 in marks and tokens.word[index - 1].first) or _before_a_name(tokens, index)
+        in_a_name = word.first or index - 1 in marks or _before_a_name(tokens, index)
         return not in_a_name or tokens.word[index + 1].is_in("people", "car_models")
     is_model = word.is_in("people", "car_models") or not (word.named or word.surname_shaped)
     make = tokens.word[index - 1]

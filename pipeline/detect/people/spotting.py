@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from pipeline.detect.lexicon import everyday_names
+from pipeline.detect.lexicon import Word, everyday_names, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -47,9 +47,7 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
             unlikely = (word.place and not word.named) or (case is Case.OPENING and word.score < 0.01)
             if person > (0.7 if unlikely else 0.1) and person > place / 3:
                 yield index, "ner"
-            elif (word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02)) or (
-                case is Case.CAPITAL and word.score >= 0.4 and not word.in_news and other < 0.65
-            ):
+            elif _has_a_names_shape(word, case, person, other):
                 yield index, "shape"
         elif case is Case.CAPITAL and word.function and word.first_usage > 0.5 and person > 0.5:
             yield index, "ner"  # «Ван», «Ли»
@@ -62,6 +60,12 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
                 yield index, "ner"
             elif case is Case.CAPITAL and word.named and word.score > 0.3 and other < 0.5:
                 yield index, "dictionary"
+
+
+def _has_a_names_shape(word: Word, case: Case, person: float, other: float) -> bool:
+    if case is Case.CAPITAL and word.score >= 0.4 and not word.in_news and other < 0.65:
+        return True
+    return word.score > 0.35 + other * 0.6 and (case is Case.CAPITAL or word.score > 0.5 or person > 0.02)
 
 
 def _could_be_stage_name(tokens: Tokens, index: int) -> bool:
@@ -135,10 +139,11 @@ def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) ->
             and letters + after > 1
         )
     if letters > 1:
-        return (not word.function or (word.named and case > Case.SILENT)) and (
+        return (not word.function or ((word.named or word.nominal) and case > Case.SILENT)) and (
             word.named or not word.common or (word.nominal and not tokens.text[index].islower())
         )
-    return word.score > 0.3 or tokens.person[index] > 0.5
+    listed = not after and word.nominal and not word.is_in("people", "lettered") and is_listed_surname(word.text)
+    return word.score > 0.3 or tokens.person[index] > 0.5 or listed
 
 
 def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
