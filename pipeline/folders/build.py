@@ -54,7 +54,7 @@ class _Build:
         self._space, self._spool, self._options, self._unattended = space, spool, options, unattended
         settings = space.settings(options)
         # Corrections stay out of the fingerprint: each one withdraws just the files that it touches.
-        self._fingerprint = settings.fingerprint
+        self._fingerprint, self._audited = settings.fingerprint, settings.auditor is not None
         self._settings = pickle.dumps(settings.changed(**space.vault.corrections()))
 
     def run(self, sources: Sequence[Source], publisher: Publisher) -> set[int | None]:
@@ -86,7 +86,7 @@ class _Build:
                 job.outcome = self._keep(quarantined(data))
                 self._space.listener.advance(job.cost)
                 continue
-            job.digest, job.seconds = digest_of(data), self._space.limits.seconds_for(data)
+            job.digest, job.seconds = digest_of(data), self._space.limits.seconds_for(data, audited=self._audited)
             yield job, self._task("analyse", job, data, readable_path(job.source.name))
 
     def _learn(self, jobs: Sequence[_Job]) -> None:

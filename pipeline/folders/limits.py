@@ -25,6 +25,8 @@ class Limits:
     def workers(self) -> int:
         return self.jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
-    def seconds_for(self, data: bytes) -> float:
+    def seconds_for(self, data: bytes, *, audited: bool = False) -> float:
+        if audited:  # A local model takes minutes, and the auditor has a limit of its own for each reply.
+            return self.seconds or _MAX_SECONDS
         rate = _SCAN_SECONDS_PER_MB if data.startswith(_MAY_BE_SCANS) else _SECONDS_PER_MB
         return self.seconds or min(_BASE_SECONDS + rate * len(data) / 2**20, _MAX_SECONDS)

@@ -7,8 +7,11 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from pipeline import steps
+from pipeline.auditor import AuditorError
+from pipeline.mask.vault import VaultError
 from pipeline.outcome import Outcome
 from pipeline.settings import Settings
+from presets.policy import PolicyError
 
 
 def perform(step: str, settings: bytes, payload: bytes) -> bytes:
@@ -53,10 +56,19 @@ def _warm_up(settings: Settings) -> None:
     warm_up(settings.policy("default").ner)
 
 
+def _call(settings: Settings, job: Callable[[], object]) -> object:
+    """For the server. Our own errors hold no value, so they alone travel back whole."""
+    try:
+        return job()
+    except (AuditorError, PolicyError, VaultError) as error:
+        return error
+
+
 STEPS: dict[str, Callable[..., object]] = {
     "analyse": _analyse,
     "produce": _produce,
     "inspect": _inspect,
     "several": _several,
     "warm_up": _warm_up,
+    "call": _call,
 }
