@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pipeline.api import (
         AuditorError,
+        LayoutError,
         MappingError,
         Masked,
         PolicyError,
         Restored,
+        Result,
+        RunError,
         mask_file,
         mask_text,
         run_batch,
@@ -18,10 +21,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AuditorError",
+    "LayoutError",
     "MappingError",
     "Masked",
     "PolicyError",
     "Restored",
+    "Result",
+    "RunError",
     "mask_file",
     "mask_text",
     "run_batch",

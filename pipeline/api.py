@@ -1,4 +1,4 @@
-"""The Python API. A call keeps nothing and shares nothing: a mapping goes in, and a mapping comes out."""
+"""The Python API. Only a batch keeps anything: otherwise a mapping goes in, and a mapping comes out."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from extractors import read_text
 from extractors.limits import MAX_FILE_BYTES
 from pipeline import steps
 from pipeline.auditor import AuditorError
+from pipeline.folders.faults import LayoutError, RunError
+from pipeline.folders.layout import vault_path
+from pipeline.folders.progress import Listener, Result
 from pipeline.highlight import Span, highlight
 from pipeline.mask.mapping import load_mapping, to_mapping
 from pipeline.mask.restore import Restored, restore_text
@@ -22,10 +25,7 @@ from pipeline.outcome import Hold, Outcome, Status
 from pipeline.settings import Options, Settings, StrPath, make_settings
 from presets.policy import PolicyError
 
-if TYPE_CHECKING:
-    from pipeline.folders.progress import Result
-
-__all__ = ["AuditorError", "MappingError", "Masked", "PolicyError", "Restored"]
+__all__ = ["AuditorError", "LayoutError", "MappingError", "Masked", "PolicyError", "Restored", "Result", "RunError"]
 
 LabelMapping = dict[str, Any]
 """The content of a mapping file."""
@@ -46,6 +46,8 @@ class Masked:
     left_out: Sequence[str]
     suffix: str
     """What to add to the file's name: ".md", or nothing where the source's format is kept."""
+    blocked: Sequence[str] = ()
+    """The types that were found and that the policy refuses."""
     original: str = field(default="", repr=False)
     """The document as it was read, unmasked."""
     spans: Sequence[Span] = field(default=(), repr=False)
@@ -79,9 +81,13 @@ def mask_file(
     return mask_with(lambda: steps.analyse_or_raise(data, [name], settings), settings, mapping)
 
 
-def unmask(text: str, mapping: LabelMapping, *, inflect: bool = True) -> Restored:
-    """Put the values back into prose, Markdown or JSON. Raises `MappingError`."""
-    with _vault_of(mapping) as vault:
+def unmask(
+    text: str, mapping: LabelMapping | None = None, *, red: StrPath | None = None, inflect: bool = True
+) -> Restored:
+    """Put the values back into prose, Markdown or JSON, from a mapping or from RED's vault. Raises `MappingError`."""
+    if (mapping is None) == (red is None):
+        raise TypeError("unmask takes either a mapping or red=, the RED folder of a batch")
+    with _vault_of(mapping) if red is None else closing(_vault_in(Path(red))) as vault:
         return restore_text(text, vault, inflect=inflect)
 
 
@@ -93,10 +99,9 @@ def run_batch(
     jobs: int | None = None,
     **options: Unpack[Options],
 ) -> list[Result]:
-    """What `pii-mask run` does, with the vault in RED. Returns a result for each file."""
+    """What `pii-mask run` does, with the vault in RED. Also raises `LayoutError` or `RunError`."""
     from pipeline.folders import batch
     from pipeline.folders.limits import Limits
-    from pipeline.folders.progress import Listener
     from pipeline.folders.workspace import Workspace
 
     if isinstance(options.get("policy"), Mapping):
@@ -126,7 +131,7 @@ def mask_with(
     analyse: Callable[[], steps.Analysis | Outcome], settings: Settings, mapping: LabelMapping | None = None
 ) -> Masked:
     """The mapping is checked before `analyse` is called, since that can take an auditor minutes."""
-    with _vault_of({} if mapping is None else mapping) as vault:
+    with _vault_of(mapping) as vault:
         labels = to_mapping(vault, mapping)
         if isinstance(analysis := analyse(), Outcome):
             return _result(analysis, labels)
@@ -134,18 +139,35 @@ def mask_with(
         outcome = steps.produce(analysis, known, settings)
         if outcome.content is not None and settings.gives_labels(analysis.preset):
             labels = to_mapping(vault, mapping)
-    return _result(outcome, labels, *highlight(analysis, known, settings))
+    original, spans = highlight(analysis, known, settings)
+    actions = settings.policy(analysis.preset).types
+    found = {entity.type for entity in (*analysis.detection.entities.values(), *known.spread.values())}
+    blocked = sorted(type for type in found if actions[type] == "block")
+    return replace(_result(outcome, labels), blocked=blocked, original=original, spans=spans)
 
 
-def _result(outcome: Outcome, mapping: LabelMapping, original: str = "", spans: Sequence[Span] = ()) -> Masked:
+def _result(outcome: Outcome, mapping: LabelMapping) -> Masked:
     return Masked(
-        *(outcome.status, outcome.content, mapping, outcome.preset, outcome.counts, outcome.reason),
-        *(outcome.holds, outcome.left_out, outcome.suffix, original, spans),
+        status=outcome.status,
+        content=outcome.content,
+        mapping=mapping,
+        preset=outcome.preset,
+        counts=outcome.counts,
+        reason=outcome.reason,
+        holds=outcome.holds,
+        left_out=outcome.left_out,
+        suffix=outcome.suffix,
     )
 
 
 @contextmanager
-def _vault_of(mapping: LabelMapping) -> Iterator[Vault]:
+def _vault_of(mapping: LabelMapping | None) -> Iterator[Vault]:
     with closing(Vault()) as vault:
-        load_mapping(mapping, vault)
+        load_mapping({} if mapping is None else mapping, vault)
         yield vault
+
+
+def _vault_in(red: Path) -> Vault:
+    if not vault_path(red).is_file():
+        raise MappingError("that folder has no vault; give the RED folder of a batch")
+    return Vault(vault_path(red))

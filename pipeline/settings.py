@@ -100,7 +100,7 @@ def make_settings(
     if format not in FORMATS:
         raise PolicyError(f"unknown format '{format}'; choose one of: {', '.join(FORMATS)}")
     changes = [{"types": dict.fromkeys(sorted(blocked), "block")}] if (blocked := _types(block)) else []
-    auditor = configure(only_doubts=audit_doubts, remote=allow_remote_auditor) if audit or audit_doubts else None
+    auditor = configure(only_doubts=not audit, remote=allow_remote_auditor) if audit or audit_doubts else None
     settings = Settings(preset, (*changes, *([_read_policy(policy)] if policy else [])), format, auditor)
     base = settings.policy("default" if preset == AUTO else preset)
     flags: dict[str, object] = {}

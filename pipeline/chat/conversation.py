@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import call
 from typing import Any, Literal, Unpack
 
 from extractors import read_text
 from extractors.clean import clean_text
 from extractors.document import Document
 from pipeline import steps
-from pipeline.api import Masked, mask_with, unmask
+from pipeline.api import LabelMapping, Masked, mask_with, unmask
 from pipeline.auditor import AuditorError
 from pipeline.chat.models import Message, Model, ModelError, choose_model
 from pipeline.folders.audit import Event
-from pipeline.highlight import Span
 from pipeline.outcome import Hold
 from pipeline.settings import Options, Settings, make_settings
 
@@ -45,6 +46,7 @@ class Reply:
     """If answered, the fragments of earlier answers that were withheld."""
     types: Sequence[str] = ()
     """The types that the policy blocked."""
+    mapping: LabelMapping = field(default_factory=dict, repr=False)
     masked_messages: Sequence[Message] = field(default=(), repr=False)
     """What the model was given, after `SYSTEM_PROMPT`."""
     raw_answer: str | None = field(default=None, repr=False)
@@ -52,39 +54,33 @@ class Reply:
     unknown: int = 0
     """Labels that the model invented."""
     complete: bool = True
-    original: str = field(default="", repr=False)
-    """The last message as it was read."""
-    spans: Sequence[Span] = field(default=(), repr=False)
-    """The findings in `original`."""
 
 
 def converse(
     messages: Sequence[Mapping[str, str]],
+    mapping: LabelMapping | None = None,
     *,
     model: Model | str = "demo",
     log: Callable[[Event], None] = lambda event: None,
+    run: Callable[[Callable[[], Any]], Any] = call,
     **options: Unpack[Options],
 ) -> Reply:
-    """`log` hears each decision before it takes effect.
+    """`log` hears each decision before it takes effect. `run` may do the masking and restoring in another process.
 
-    Raises `ConversationError`, `PolicyError`, `AuditorError` or `ModelError`.
+    Raises `ConversationError`, `PolicyError`, `MappingError`, `AuditorError` or `ModelError`.
     """
     turns = _check(messages)
     model = choose_model(model) if isinstance(model, str) else model
-    settings = chat_settings(options)
     try:
-        masked = mask_with(lambda: steps.analyse_document(_as_document(turns), (), settings), settings)
+        masked: Masked = run(partial(_mask, turns, mapping, options))
     except AuditorError as error:
         log(Event("refused", causes=[error.hold.code]))
         raise
-    reply = Reply("refused", model.name, masked.counts, masked.reason, masked.holds)
-    original, spans = _last_message(masked)
-    reply = replace(reply, original=original, spans=spans)
+    reply = Reply("refused", model.name, masked.counts, masked.reason, masked.holds, masked.blocked)
     event = Event("refused", None, masked.preset, [hold.code for hold in masked.holds], masked.counts)
     if masked.text is None or not _only_in_answers(masked.holds, turns):
         log(event)
-        actions = settings.policy(masked.preset or "default").types
-        return replace(reply, types=sorted({span.type for span in masked.spans if actions[span.type] == "block"}))
+        return reply
 
     texts = masked.text.split(_BETWEEN)
     sent = [Message(role=turn["role"], content=text) for turn, text in zip(turns, texts, strict=True)]
@@ -95,16 +91,22 @@ def converse(
     except ModelError:
         log(Event("unanswered", preset=masked.preset))
         raise
-    restored = unmask(answer.text, masked.mapping)
+    restored = run(partial(unmask, answer.text, masked.mapping))
     return replace(
         reply,
         status="answered",
+        mapping=masked.mapping,
         masked_messages=sent,
         raw_answer=answer.text,
         answer=restored.text,
         unknown=restored.unknown,
         complete=answer.complete,
     )
+
+
+def _mask(turns: Sequence[Message], mapping: LabelMapping | None, options: Options) -> Masked:
+    settings = chat_settings(options)
+    return mask_with(lambda: steps.analyse_document(_as_document(turns), (), settings), settings, mapping)
 
 
 def chat_settings(options: Mapping[str, Any]) -> Settings:
@@ -144,9 +146,3 @@ def _only_in_answers(holds: Sequence[Hold], turns: Sequence[Message]) -> bool:
     """The user cannot reword what a model said, so a doubt there costs its fragment and not the conversation."""
     answers = tuple(_place(number) for number, turn in enumerate(turns, 1) if turn["role"] == "assistant")
     return all(hold.place.startswith(answers) for hold in holds)
-
-
-def _last_message(masked: Masked) -> tuple[str, list[Span]]:
-    text = masked.original.rpartition(_BETWEEN)[2]
-    at = len(masked.original) - len(text)
-    return text, [span._replace(start=span.start - at, end=span.end - at) for span in masked.spans if span.start >= at]

@@ -104,7 +104,8 @@ class Claude:
             raise ModelError("the reply is not Claude's; check the key and ANTHROPIC_BASE_URL") from None
         if not text.strip():
             raise ModelError("Claude gave no text; put the question another way")
-        return Answer(text, reply.stop_reason in ("end_turn", "stop_sequence"))
+        # JSON can carry half of a surrogate pair, which no file or response can.
+        return Answer(text.encode(errors="replace").decode(), reply.stop_reason in ("end_turn", "stop_sequence"))
 
 
 def choose_model(name: str) -> Model:

@@ -10,13 +10,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from pipeline.api import AuditorError, MappingError, PolicyError
-from pipeline.chat import ModelError
+from pipeline.chat import ConversationError, ModelError
 from pipeline.server import desk, gateway, review
 from pipeline.server.guard import Guard
 from pipeline.server.refusals import Refusal, as_response
 from pipeline.server.service import Service
 
 _LAST_REQUESTS_SECONDS = 3
+_REFUSED = (HTTPException, AuditorError, ConversationError, MappingError, ModelError, PolicyError)
 
 
 def create_app(service: Service) -> FastAPI:
@@ -25,7 +26,7 @@ def create_app(service: Service) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         redirect_slashes=False,
-        exception_handlers=dict.fromkeys((HTTPException, AuditorError, MappingError, PolicyError, ModelError), _refuse),
+        exception_handlers=dict.fromkeys(_REFUSED, _refuse),
     )
     app.state.service = service
     app.add_middleware(Guard)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import from_json
@@ -68,20 +68,11 @@ class UnmaskBody(Body):
 
 class Turn(Body):
     role: Literal["system", "user", "assistant"]
-    content: Annotated[str, Field(pattern=r"\S")]
+    content: str
 
 
 class ChatBody(Masking):
-    messages: list[Turn] = Field(
-        description='a list of {"role": "system", "user" or "assistant", "content": some text} that ends with the user'
-    )
-
-    @field_validator("messages")
-    @classmethod
-    def _ends_with_user(cls, turns: list[Turn]) -> list[Turn]:
-        if not turns or turns[-1].role != "user":
-            raise ValueError
-        return turns
+    messages: list[Turn] = Field(description='a list of {"role": "system", "user" or "assistant", "content": a string}')
 
 
 B = TypeVar("B", bound=Body)

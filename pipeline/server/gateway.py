@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import JSONResponse
 
 from pipeline import auditor
-from pipeline.chat import converse
-from pipeline.folders.audit import Event
-from pipeline.outcome import Hold
 from pipeline.server.bodies import ChatBody, MaskBody, UnmaskBody, reader_of
-from pipeline.server.refusals import Refusal
-from pipeline.server.service import Served, blocked_types
+from pipeline.server.refusals import described, held
+from pipeline.server.service import Served
 
 router = APIRouter()
 
@@ -29,10 +25,9 @@ async def health(service: Served) -> JSONResponse:
 
 @router.post("/mask")
 def mask(body: Annotated[MaskBody, Depends(reader_of(MaskBody))], service: Served) -> JSONResponse:
-    options = body.over(service.options)
-    masked = service.hand_over(service.mask(body.text, body.mapping, options))
+    masked = service.mask(body.text, body.mapping, body.over(service.options))
     if masked.text is None:
-        raise refusal_for(masked.reason, masked.holds, blocked_types(masked, options))
+        raise held(masked.reason, masked.holds, masked.blocked)
     return JSONResponse(
         {
             "masked_text": masked.text,
@@ -40,7 +35,7 @@ def mask(body: Annotated[MaskBody, Depends(reader_of(MaskBody))], service: Serve
             "status": masked.status,
             "preset": masked.preset,
             "counts": masked.counts,
-            "withheld": _described(masked.holds),
+            "withheld": described(masked.holds),
         }
     )
 
@@ -48,16 +43,12 @@ def mask(body: Annotated[MaskBody, Depends(reader_of(MaskBody))], service: Serve
 @router.post("/unmask")
 def unmask(body: Annotated[UnmaskBody, Depends(reader_of(UnmaskBody))], service: Served) -> JSONResponse:
     restored = service.unmask(body.text, body.mapping, inflect=body.inflect)
-    service.record(Event("restored"))
     return JSONResponse({"text": restored.text}, headers={"X-Unknown-Labels": str(restored.unknown)})
 
 
 @router.post("/v1/chat")
 def chat(body: Annotated[ChatBody, Depends(reader_of(ChatBody))], service: Served) -> JSONResponse:
-    messages = [turn.model_dump() for turn in body.messages]
-    reply = converse(messages, model=service.model, log=service.record, **body.over(service.options))
-    if reply.status == "refused":
-        raise refusal_for(reply.reason, reply.holds, reply.types)
+    reply = service.converse([turn.model_dump() for turn in body.messages], None, body.over(service.options))
     return JSONResponse(
         {
             "model": reply.model,
@@ -65,16 +56,8 @@ def chat(body: Annotated[ChatBody, Depends(reader_of(ChatBody))], service: Serve
             "raw_answer": reply.raw_answer,
             "answer": reply.answer,
             "counts": reply.counts,
-            "withheld": _described(reply.holds),
+            "withheld": described(reply.holds),
             "unknown": reply.unknown,
             "complete": reply.complete,
         }
     )
-
-
-def refusal_for(reason: str | None, holds: Sequence[Hold], types: Sequence[str]) -> Refusal:
-    return Refusal(422, "blocked" if types else "withheld", reason or "", types=types, withheld=_described(holds))
-
-
-def _described(holds: Sequence[Hold]) -> list[dict[str, str]]:
-    return [{"code": hold.code, "reason": hold.summary, "place": hold.place} for hold in holds]

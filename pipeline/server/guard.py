@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pipeline.folders.faults import explain
-from pipeline.server.refusals import Refusal, as_response
+from pipeline.server.refusals import Refusal, as_response, failed
 
 MAX_BODY_MB = 8
 MAX_UPLOAD_MB = 32
@@ -50,7 +50,7 @@ class Guard:
         except Exception as error:
             # Left to the web server, this would be logged with its message, which can quote the body.
             log.error(message := explain(error))
-            await as_response(request, Refusal(500, "failed", message))(scope, receive, send_guarded)
+            await as_response(request, failed(message))(scope, receive, send_guarded)
 
 
 def _check_sender(request: Request) -> None:

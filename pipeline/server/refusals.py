@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from pipeline.outcome import Hold
 from pipeline.server.rendering import render
 
 
@@ -14,6 +17,25 @@ class Refusal(Exception):
     def __init__(self, status: int, code: str, detail: str, **facts: object) -> None:
         super().__init__(detail)
         self.status, self.code, self.detail, self.facts = status, code, detail, facts
+
+
+def held(reason: str | None, holds: Sequence[Hold], blocked: Sequence[str]) -> Refusal:
+    """The policy or the gate said no."""
+    return Refusal(422, "blocked" if blocked else "withheld", reason or "", types=blocked, withheld=described(holds))
+
+
+def unfinished(hold: Hold) -> Refusal:
+    """A worker ran out of time or memory, or died."""
+    flag = {"timeout": "--timeout", "memory": "--max-memory"}.get(hold.code)
+    return Refusal(500, hold.code, f"{hold.summary}; split it, or raise {flag}") if flag else failed(hold.summary)
+
+
+def failed(detail: str) -> Refusal:
+    return Refusal(500, "failed", detail)
+
+
+def described(holds: Sequence[Hold]) -> list[dict[str, str]]:
+    return [{"code": hold.code, "reason": hold.summary, "place": hold.place} for hold in holds]
 
 
 def as_response(request: Request, refusal: Refusal) -> Response:

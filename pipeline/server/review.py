@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from pipeline.detect.people.keys import detail
 from pipeline.folders import corrections, review
+from pipeline.folders.audit import Event
 from pipeline.folders.faults import NotFound
 from pipeline.folders.holds import DOUBTS
 from pipeline.folders.ledger import Record
@@ -61,6 +62,7 @@ def people(request: Request, form: Posted, service: Served) -> Response:
 def unmask(request: Request, form: Posted, service: Served) -> Response:
     with service.workspace() as space:
         restored = restore_text(form.text("answer"), space.vault)
+    service.record(Event("restored"))
     return render(request, "restored.html", restored=restored, id="vault-text")
 
 

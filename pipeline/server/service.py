@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -16,23 +16,21 @@ from fastapi import Depends, Request
 
 from pipeline import api
 from pipeline.auditor import AuditorError
-from pipeline.chat import Model
-from pipeline.detect import warm_up
+from pipeline.chat import Model, Reply, converse
 from pipeline.folders.audit import AuditLog, Event
 from pipeline.folders.executor import Task
-from pipeline.folders.layout import STATE, check_apart, prepare_red, real
+from pipeline.folders.layout import STATE, check_apart, lock, prepare_red, real
 from pipeline.folders.limits import Limits
 from pipeline.folders.progress import Listener
 from pipeline.folders.workspace import Workspace
 from pipeline.outcome import Hold
 from pipeline.server.guard import log
 from pipeline.server.options import with_files_read
-from pipeline.server.refusals import Refusal
+from pipeline.server.refusals import held, unfinished
 from pipeline.server.workers import Workers
 from pipeline.settings import Options, Settings, make_settings
 
 T = TypeVar("T")
-_AUDITED_SECONDS = 4 * 3600
 _NO_SETTINGS = pickle.dumps(Settings())
 
 
@@ -49,29 +47,35 @@ class Service:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
 
     def mask(self, source: str | bytes, mapping: Any, options: Options, name: str = "") -> api.Masked:
-        """A text, or a file's bytes with its name. Of a file's name only the ending is read."""
+        """A text, or a file's bytes with its name. The decision is on record before the client sees its result."""
         if isinstance(source, str):
             job, data = partial(api.mask_text, source, mapping, **options), source.encode()
         else:
-            job, data = partial(api.mask_file, source, mapping, name=Path(name).suffix, **options), source
-        # The auditor has a time limit of its own, for each reply.
-        seconds = _AUDITED_SECONDS if is_audited(options) else self.limits.seconds_for(data)
+            # The name is not part of the result, so only its ending is read.
+            job, data = partial(api.mask_file, source, mapping, name=f"file{Path(name).suffix}", **options), source
         try:
-            return self._in_worker(job, self.limits.seconds or seconds)
-        except (AuditorError, Unfinished) as error:
+            masked = self._in_worker(job, self.limits.seconds_for(data, audited=is_audited(options)))
+        except AuditorError as error:
             self.record(Event("held", causes=[error.hold.code]))
             raise
-
-    def hand_over(self, masked: api.Masked) -> api.Masked:
-        """The decision is on record before the client sees its result."""
         decision = "held" if masked.text is None else "masked"
         self.record(Event(decision, None, masked.preset, [hold.code for hold in masked.holds], masked.counts))
         return masked
 
     def unmask(self, text: str, mapping: Any, *, inflect: bool = True) -> api.Restored:
-        return self._in_worker(
-            partial(api.unmask, text, mapping, inflect=inflect), self.limits.seconds_for(text.encode())
-        )
+        job = partial(api.unmask, text, mapping, inflect=inflect)
+        restored = self._in_worker(job, self.limits.seconds_for(text.encode()))
+        self.record(Event("restored"))
+        return restored
+
+    def converse(self, messages: Sequence[Mapping[str, str]], mapping: Any, options: Options) -> Reply:
+        """A refusal is raised. No worker is kept waiting for the model."""
+        data = "".join(message["content"] for message in messages).encode()
+        run = partial(self._in_worker, seconds=self.limits.seconds_for(data, audited=is_audited(options)))
+        reply = converse(messages, mapping, model=self.model, log=self.record, run=run, **options)
+        if reply.status == "refused":
+            raise held(reply.reason, reply.holds, reply.types)
+        return reply
 
     def workspace(self) -> Workspace:
         return Workspace(
@@ -81,22 +85,12 @@ class Service:
     def _in_worker(self, job: Callable[[], T], seconds: float) -> T:
         reply = self.workers.submit(Task("call", _NO_SETTINGS, pickle.dumps((job,)), seconds)).result()
         if isinstance(reply, Hold):
-            raise Unfinished(reply)
+            self.record(Event("held", causes=[reply.code]))
+            raise unfinished(reply)
         result: T | Exception = pickle.loads(reply)
         if isinstance(result, Exception):
             raise result
         return result
-
-
-class Unfinished(Refusal):
-    """A worker ran out of time or memory, or died."""
-
-    def __init__(self, hold: Hold) -> None:
-        advice = "split the document, or raise --timeout or --max-memory"
-        super().__init__(
-            500, hold.code, f"{hold.summary}; {advice}" if hold.code in ("timeout", "memory") else hold.summary
-        )
-        self.hold = hold
 
 
 class _Logger(Listener):
@@ -108,16 +102,11 @@ def is_audited(options: Options) -> bool:
     return options.get("audit", False) or options.get("audit_doubts", False)
 
 
-def blocked_types(masked: api.Masked, options: Options) -> list[str]:
-    actions = make_settings(**options).policy(masked.preset or "default").types
-    return sorted({span.type for span in masked.spans if actions[span.type] == "block"})
-
-
 @contextmanager
 def open_service(
     red: Path, green: Path | None, options: Options, model: Model, limits: Limits, port: int
 ) -> Iterator[Service]:
-    """With its models loaded. The vault stays closed until the review asks for it."""
+    """With the models loaded in its workers. The vault stays closed until the review asks for it."""
     red, options = real(red), with_files_read(options)
     settings = make_settings(**options)
     check_apart(red, real(green or red / "../green"))
@@ -125,13 +114,12 @@ def open_service(
     with ExitStack() as stack:
         # An SQLite connection belongs to the thread that opened it.
         scribe = stack.enter_context(ThreadPoolExecutor(1))
-        audit = scribe.submit(AuditLog, red, "server").result()
+        with lock(red / STATE / "opening.lock"):
+            audit = scribe.submit(AuditLog, red, "server").result()
         stack.callback(scribe.submit, audit.close)
         # No two servers have one port, so none clears another's folder.
         workers = stack.enter_context(closing(Workers(limits, red / STATE / f"scratch-{port}")))
-        own_models = scribe.submit(warm_up, settings.policy("default").ner)
         workers.warm_up(settings)
-        own_models.result()
 
         def record(event: Event) -> None:
             scribe.submit(audit.write, [event]).result()
