@@ -9,7 +9,7 @@ import pytest
 from pipeline.cli import main
 from pipeline.folders import batch
 from tests.conftest import COMMAND
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, MARKED
 
 
 def on_a_terminal(site, *args):
@@ -96,7 +96,7 @@ def test_a_terminal_gets_progress_and_a_table_and_names_stay_text(site):
     assert all(word in run for word in ("Reading", "%", "quarantined", "PERSON", "a.txt -> a.txt.md"))
     shown = on_a_terminal(site, "quarantine", "show", name)
     assert "[red]значится" in shown.replace("\\", "")
-    assert DOUBTFUL in shown
+    assert MARKED.removeprefix("a1b2") in shown
     for output in (run, shown, on_a_terminal(site, "quarantine", "list")):
         assert "[bold]:smile:\\x1b]0;x" in output
         assert "\x1b]0;x" not in output

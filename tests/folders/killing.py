@@ -12,12 +12,12 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from pipeline.detect import warm_up
-from pipeline.folders import build, publish  # noqa: F401
-from pipeline.folders.batch import run_batch
+from pipeline.folders import audit, batch, build, green, names, publish, withdraw
 from pipeline.folders.tasks import perform
 from pipeline.folders.workspace import Workspace
+from pipeline.mask import vault
 
-WRITERS = ("publish.py", "green.py", "withdraw.py", "build.py", "batch.py", "vault.py", "audit.py", "names.py")
+WRITERS = {module.__file__ for module in (audit, batch, build, green, names, publish, vault, withdraw)}
 
 
 class Inline:
@@ -31,7 +31,7 @@ class Inline:
 
 def run(folder, on_line=None):
     def trace(frame, event, _):
-        name = os.path.basename(frame.f_code.co_filename)
+        name = frame.f_code.co_filename
         if name not in WRITERS:
             return None
         if event == "line":
@@ -40,7 +40,7 @@ def run(folder, on_line=None):
 
     sys.settrace(on_line and trace)
     with Workspace(folder / "red", folder / "green", create=True, executor=Inline()) as space:
-        run_batch(space)
+        batch.run_batch(space)
     sys.settrace(None)
 
 
@@ -55,7 +55,7 @@ def run_until(folder, lines):
 
 def main(start, results, kills):
     warm_up()
-    # Every run must take the same lines: none imports the builder, and none ends a group by the clock.
+    # Every run must take the same lines, so none may end a group by the clock.
     publish._GROUP_SECONDS = float("inf")
     lines = []
     run(shutil.copytree(start, results / "undisturbed"), lines.append)

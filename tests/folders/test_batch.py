@@ -10,7 +10,7 @@ import pytest
 from pipeline import settings
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, PLAIN
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, MARKED, PLAIN
 
 
 def test_a_file_and_its_path_reach_green_masked(site):
@@ -40,7 +40,7 @@ def test_a_note_gives_the_reason_the_place_and_what_to_do(site):
     site.put("broken.pdf", BROKEN_PDF)
     site.run()
     assert DOUBTFUL not in site.published()["doubt.txt.md"]
-    for expected in (f"значится >>{DOUBTFUL}<<", "Place: ", "quarantine release", "damaged", "save it again"):
+    for expected in (f"значится {MARKED}", "Place: ", "quarantine release", "damaged", "save it again"):
         assert expected in site.notes()
     site.put("doubt.txt", PLAIN)
     (site.red / "broken.pdf").unlink()

@@ -22,10 +22,10 @@ def test_sources_that_mask_to_one_path_do_not_overwrite_each_other(site):
 def test_a_name_that_fails_the_gate_is_opaque_and_stays_the_same(site):
     first, second = f"{DOUBTFUL}/{DOUBTFUL}.txt", f"{DOUBTFUL}/plan.txt"
     site.put(first, PLAIN)
-    assert outputs(site.run("--types", "CARD")) == {first: "folder-1/file-1.txt.md"}
+    assert outputs(site.run()) == {first: "folder-1/file-1.txt.md"}
     site.put(first, GLEB)
     site.put(second, PLAIN)
-    assert outputs(site.run("--types", "CARD")) == {first: "folder-1/file-1.txt.md", second: "folder-1/plan.txt.md"}
+    assert outputs(site.run()) == {first: "folder-1/file-1.txt.md", second: "folder-1/plan.txt.md"}
 
 
 def test_long_undecodable_and_control_names_become_opaque(site):

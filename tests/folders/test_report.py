@@ -11,7 +11,7 @@ from pipeline.folders.audit import AuditLog, Event, audit_path
 from tests.extractors import samples
 from tests.folders.daemons import wait_for, watching
 from tests.folders.test_faults import SABOTEUR
-from tests.folders.texts import ANNA, BROKEN_PDF, CALL, DOUBT, DOUBTFUL, GLEB, ORDER
+from tests.folders.texts import ANNA, BROKEN_PDF, CALL, DOUBT, GLEB, ORDER
 
 
 @pytest.fixture
@@ -101,5 +101,5 @@ def test_no_planted_secret_reaches_a_log_an_error_the_audit_log_or_the_report(si
     everything = "".join([*(done.out + done.err for done in said), daemon.log(), log, page.read_text("utf-8")])
     for expected in ("internal error (KeyError)", "died", "still there after masking", "released by the owner"):
         assert expected in everything
-    secrets = rf"ветлиц|тархан|снегир|ухов|полина|личное|doubt\.txt|555-?03|345-?67|{DOUBTFUL}|traceback"
+    secrets = r"ветлиц|тархан|снегир|ухов|полина|личное|doubt\.txt|555-?03|345-?67|583920174650|traceback"
     assert not re.findall(secrets, everything, re.IGNORECASE)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, PLAIN
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, MARKED, PLAIN
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_list_and_show_point_at_the_words_in_their_place(held):
     rows = held.call("quarantine", "list", "--json").rows
     assert set(rows) == {"broken.pdf", "docs/doubt.txt"}
     for reference in (rows["docs/doubt.txt"]["id"], "docs/doubt.txt", "doubt.txt", held.red / "docs/doubt.txt"):
-        assert f"На листке значится >>{DOUBTFUL}<< и всё" in held.call("quarantine", "show", reference).out
+        assert f"На листке значится {MARKED} и всё" in held.call("quarantine", "show", reference).out
     assert "save it again" in held.call("quarantine", "show", "broken.pdf").out
     assert held.call("quarantine", "show", "absent.txt").code == 2
 
@@ -74,7 +74,7 @@ def test_a_correction_settles_a_doubt_and_sticks(held, action, shown):
     assert [DOUBTFUL in held.published()[name] for name in ("docs/doubt.txt.md", "later.txt.md")] == [shown] * 2
     assert DOUBTFUL in held.call("quarantine", "corrections").out
     assert held.call("quarantine", "undo", DOUBTFUL).code == 3
-    assert DOUBTFUL in held.notes()
+    assert MARKED in held.notes()
 
 
 def test_always_hide_reaches_published_files_in_any_case_form(site):
