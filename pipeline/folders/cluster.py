@@ -6,7 +6,7 @@ import logging
 import threading
 import time
 import warnings
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -144,6 +144,8 @@ class Cluster:
             return holds.CRASH
         except RunError:
             raise
+        except CancelledError:
+            raise RunError(_LOST) from None
         except Exception:
             # Our own function raises nothing, so a task that failed on a live cluster could not be loaded there.
             self._look()
@@ -161,6 +163,8 @@ class Cluster:
         """How many tasks the cluster can run now. Dask itself would wait for a worker for ever."""
         assert self._client
         try:
+            if self._client.status != "running":  # It would try to reconnect, to a scheduler without our tasks.
+                raise ConnectionError
             threads: int = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
         except Exception:
             self._trouble = _LOST

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from pipeline.folders.faults import RunError
@@ -27,7 +28,7 @@ def put(green: Path, scratch: Path, files: Mapping[str, bytes]) -> None:
                 _link_unnamed(green, output, content)
         else:
             _stage_and_rename(green, _staging_beside(green), files)
-        _sync_all({green / folder for output in files for folder in Path(output).parents})
+        _sync_all({green / above for folder in _folders(files) for above in (folder, *folder.parents)})
 
 
 def remove(green: Path, outputs: Iterable[str]) -> None:
@@ -76,19 +77,24 @@ def _can_rename(staging: Path, green: Path) -> bool:
 
 
 def _stage_and_rename(green: Path, staging: Path, files: Mapping[str, bytes]) -> None:
-    staged = {output: staging / f"staged-{number}" for number, output in enumerate(files)}
+    staged = {output: f"{staging}/staged-{number}" for number, output in enumerate(files)}
     try:
         for output, path in staged.items():
-            path.write_bytes(files[output])
-        _sync_all(set(staged.values()))
-        for folder in {(green / output).parent for output in files}:
-            folder.mkdir(parents=True, exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(files[output])
+        _sync_all(staged.values())
+        for folder in _folders(files):
+            (green / folder).mkdir(parents=True, exist_ok=True)
         for output in files:
-            os.replace(staged[output], green / output)
+            os.replace(staged[output], f"{green}/{output}")
             del staged[output]
     finally:
         for path in staged.values():
-            path.unlink(missing_ok=True)
+            Path(path).unlink(missing_ok=True)
+
+
+def _folders(outputs: Iterable[str]) -> list[Path]:
+    return [Path(folder) for folder in {os.path.dirname(output) for output in outputs}]
 
 
 def _has_unnamed_files(green: Path) -> bool:
@@ -120,13 +126,18 @@ def _staging_beside(green: Path) -> Path:
     return staging
 
 
-def _sync_all(paths: set[Path]) -> None:
+def _sync_all(paths: Collection[str | Path]) -> None:
     """Syncs that wait together share one commit of the file system's journal."""
     if len(paths) > 2:
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
-            list(threads.map(sync, paths))
+            shares = (islice(paths, first, None, _SYNCS_AT_ONCE) for first in range(min(len(paths), _SYNCS_AT_ONCE)))
+            list(threads.map(_sync_each, shares))
     else:
-        for path in paths:
-            sync(path)
+        _sync_each(paths)
+
+
+def _sync_each(paths: Iterable[str | Path]) -> None:
+    for path in paths:
+        sync(path)

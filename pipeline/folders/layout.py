@@ -107,7 +107,7 @@ def is_locked(path: Path) -> bool:
     return False
 
 
-def sync(path: Path) -> None:
+def sync(path: str | Path) -> None:
     """Force a file's bytes, or a folder's names, to the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from hashlib import blake2b, sha256
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,7 @@ _SAVE = (
     + ", ".join(f"{column} = excluded.{column}" for column in [*_COLUMNS[3:], "output_key"])
     + " RETURNING id"
 )
+_changeable = attrgetter(*_COLUMNS[3:])
 _UNDER = "root = ? AND (name = ? OR name >= ? AND name < ?)"
 
 
@@ -125,15 +127,14 @@ class Ledger:
         return bool(self.db.execute(query, (fold(output),)).fetchone())
 
     def save(self, record: Record) -> None:
-        rest = [getattr(record, column) for column in _COLUMNS[3:]]
-        row = (
-            record.id,
-            os.fsencode(record.root),
-            os.fsencode(record.name),
-            *rest,
-            record.output and fold(record.output),
-        )
+        source = os.fsencode(record.root), os.fsencode(record.name)
+        row = (record.id, *source, *_changeable(record), record.output and fold(record.output))
         ((record.id,),) = self.db.execute(_SAVE, row).fetchall()
+
+    def confirm(self, record: Record, output_stamp: str) -> None:
+        """GREEN now holds what the record says."""
+        record.stale, record.output_stamp = False, output_stamp
+        self.db.execute("UPDATE files SET stale = 0, output_stamp = ? WHERE id = ?", (output_stamp, record.id))
 
     def delete(self, record: Record) -> None:
         self._unindex(record)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pipeline.folders.holds import DOUBTS
@@ -23,9 +24,10 @@ def printable(text: str) -> str:
 
 def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
     """A file with no holds has no note."""
-    path = red / QUARANTINE / f"{record.id}.txt"
+    path = f"{red}/{QUARANTINE}/{record.id}.txt"
     if not holds:
-        path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(path)
         return
     with open(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "wb") as file:
         file.write("".join(f"{printable(line)}\n" for line in _lines(record, holds)).encode())

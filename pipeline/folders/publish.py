@@ -22,7 +22,7 @@ _GROUP_BYTES = 32 * 2**20
 _GROUP_SECONDS = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Trace:
     """What ties a file to the vault, so that a change there finds the file."""
 
@@ -73,9 +73,7 @@ class Publisher:
         with transaction(space.ledger.db):
             for record, outcome, _ in group:
                 write_note(space.red, record, outcome.holds)
-                record.stale = False
-                record.output_stamp = (record.output and stamp_at(f"{space.green}/{record.output}")) or ""
-                space.ledger.save(record)
+                space.ledger.confirm(record, (record.output and stamp_at(f"{space.green}/{record.output}")) or "")
                 self.published.add(record.id)
         self._since = time.monotonic()
 

@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 Slot = tuple[int, int]
+_LONGEST_READ = 2**30
+"""The system cuts a read short at 2 GB."""
 
 
 class Spool:
@@ -14,15 +16,17 @@ class Spool:
 
     def __init__(self, folder: Path) -> None:
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._size = 0
 
     def put(self, data: bytes) -> Slot:
-        offset = self._file.seek(0, os.SEEK_END)
-        self._file.write(data)
-        return offset, len(data)
+        self._size += self._file.write(data)
+        return self._size - len(data), len(data)
 
     def get(self, slot: Slot) -> bytes:
-        self._file.seek(slot[0])
-        return self._file.read(slot[1])
+        offset, size = slot
+        self._file.flush()
+        starts = range(0, size, _LONGEST_READ)
+        return b"".join([os.pread(self._file.fileno(), min(size - at, _LONGEST_READ), offset + at) for at in starts])
 
     def close(self) -> None:
         self._file.close()

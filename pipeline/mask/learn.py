@@ -13,7 +13,7 @@ from pipeline.mask.vault import Vault
 _MAX_FORMS = 40
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # No slots: they make pickling, done for each file, several times slower.
 class Lesson:
     """All that the vault's writer needs of one document."""
 
@@ -26,7 +26,7 @@ class Lesson:
     removed: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Known:
     """All that masking needs of the vault, for one document."""
 
@@ -67,13 +67,14 @@ def give_labels(entities: Iterable[Entity], vault: Vault, origin: str = "") -> N
     for type, by_key in _by_type(entities).items():
         numbers = vault.numbers(type, by_key)
         if type == "PERSON":
-            numbers |= _link_people([person for key, person in by_key.items() if key not in numbers], vault)
+            if strangers := [person for key, person in by_key.items() if key not in numbers]:
+                numbers |= _link_people(strangers, vault)
             _enrich_people(by_key, numbers, vault)
-        new = [entity for key, entity in by_key.items() if key not in numbers]
-        numbered = list(zip(vault.free_numbers(type, len(new)), new, strict=True))
-        vault.store(numbered, origin)
-        vault.link((type, entity.key, n) for n, entity in numbered)
-        numbers.update((entity.key, n) for n, entity in numbered)
+        if new := [entity for key, entity in by_key.items() if key not in numbers]:
+            numbered = list(zip(vault.free_numbers(type, len(new)), new, strict=True))
+            vault.store(numbered, origin)
+            vault.link((type, entity.key, n) for n, entity in numbered)
+            numbers.update((entity.key, n) for n, entity in numbered)
         terms = {term: numbers[key] for key, entity in reversed(by_key.items()) for term in entity.terms}
         vault.teach((term, type, terms[term]) for term in sorted(terms))
 
@@ -117,13 +118,16 @@ def _can_be(person: Entity, n: int, key: str, vault: Vault) -> bool:
 
 def _enrich_people(people: Mapping[str, Entity], numbers: Mapping[str, int], vault: Vault) -> None:
     """Keep the fullest name of each, and the case forms that restoring prefers."""
+    held = {n: entry.entity for n, entry in vault.entries_numbered("PERSON", numbers.values()).items()}
     for key, n in numbers.items():
         person = people[key]
-        if not (entry := vault.entry("PERSON", n)):
+        if not (stored := held.get(n)):
             continue
-        stored = entry.entity
+        if key == stored.key and (stored.gender or not person.gender) and set(person.forms).issubset(stored.forms):
+            continue
         fuller = person if fits(stored.key, key) and detail(key) > detail(stored.key) else stored
         forms = tuple(dict.fromkeys(stored.forms + person.forms))[:_MAX_FORMS]
         enriched = fuller._replace(terms=(), forms=forms, gender=fuller.gender or person.gender)
         if enriched != stored:
+            held[n] = enriched
             vault.store([(n, enriched)])

@@ -37,6 +37,7 @@ COMMIT;
 """
 _ENTRY = "SELECT type, n, original, key, roles, gender, forms, origin FROM labels WHERE original IS NOT NULL"
 _BUSY_SECONDS = 600
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class VaultError(Exception):
@@ -98,13 +99,17 @@ class Vault:
         row = self.db.execute(f"{_ENTRY} AND type = ? AND n = ?", (type, n)).fetchone()
         return _entry(*row) if row else None
 
+    def entries_numbered(self, type: str, numbers: Iterable[int]) -> dict[int, Entry]:
+        query = f"{_ENTRY} AND type = ? AND n IN (SELECT value FROM json_each(?))"
+        return {row[1]: _entry(*row) for row in self.db.execute(query, (type, _to_json(list(numbers))))}
+
     def entries(self) -> Iterator[Entry]:
         return (_entry(*row) for row in self.db.execute(f"{_ENTRY} ORDER BY type, n"))
 
     def numbers(self, type: str, keys: Collection[str]) -> dict[str, int]:
         """The label number of each key that has one."""
         query = "SELECT k.key, k.n FROM json_each(?) j CROSS JOIN keys k ON k.type = ? AND k.key = j.value"
-        return dict(self.db.execute(query, (_array(keys), type)))
+        return dict(self.db.execute(query, (_to_json(list(keys)), type))) if keys else {}
 
     def keys_starting(self, type: str, prefix: str) -> list[tuple[str, int]]:
         query = "SELECT key, n FROM keys WHERE type = ? AND key >= ? AND key < ?"
@@ -113,7 +118,7 @@ class Vault:
     def owners(self, terms: Collection[str]) -> dict[str, tuple[str, int]]:
         """The type and number of the label that taught each known term."""
         query = "SELECT t.term, t.type, t.n FROM json_each(?) j CROSS JOIN terms t ON t.term = j.value"
-        return {term: (type, n) for term, type, n in self.db.execute(query, (_array(terms),))}
+        return {term: (type, n) for term, type, n in self.db.execute(query, (_to_json(list(terms)),))}
 
     def terms_after(self, mark: int) -> Iterator[tuple[int, str]]:
         """The terms learned since `mark`, each with its own mark."""
@@ -177,10 +182,6 @@ class Vault:
 
     def reserved(self) -> list[tuple[str, int]]:
         return self.db.execute("SELECT type, n FROM labels WHERE original IS NULL ORDER BY type, n").fetchall()
-
-
-def _array(strings: Collection[str]) -> str:
-    return json.dumps(list(strings), ensure_ascii=False)
 
 
 def _entry(type: str, n: int, original: str, key: str, roles: str, gender: str, forms: str, origin: str) -> Entry:

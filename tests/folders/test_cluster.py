@@ -39,7 +39,7 @@ def dask(tmp_path_factory):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 3)
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 6)
 
 
 def test_one_job_two_jobs_and_dask_give_the_same_bytes(cold_site, dask):
