@@ -50,7 +50,7 @@ def _split_at_gaps(block: Block) -> Iterator[Block]:
     elif isinstance(block, Paragraph):
         for index, piece in enumerate(block.text.split(GAP)):
             if index:
-                yield Unread(Cause.BINARY, block.place)
+                yield Unread(Cause.BINARY, block.place, block.anchor)
             if piece.strip():
                 yield replace(block, text=piece.strip(), marker="" if index else _mark(block.marker))
     else:

@@ -22,6 +22,10 @@ class Anchor(NamedTuple):
     column: int = 0
 
 
+LITERAL = Anchor("literal", 0)
+"""The anchor of a text that the writer finds by its spelling: a string in a formula, a list's number template."""
+
+
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     text: str = field(repr=False)
@@ -33,7 +37,10 @@ class Paragraph:
     marker: str = field(default="", repr=False)
     """A list item's number as displayed ("2.1.", "а)"); empty for a bullet."""
     hidden: bool = False
-    """Learned from but never published: deleted revisions, properties, invisible text."""
+    """Learned from but not published: deleted revisions, properties, invisible text.
+
+    With an anchor it is a working part of its file, such as a formula's string, which native output does publish.
+    """
     anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 
@@ -69,7 +76,7 @@ class Table:
     """The cells are Markdown already."""
     hidden: bool = False
     area: str = field(default="", repr=False, compare=False)
-    """With a cell's row and column numbers, its `Anchor`."""
+    """With a cell's row and column numbers, its `Anchor`. Empty where the table has no place to go back to."""
     header_cells: Sequence[Sequence[tuple[int, int, int]]] = field(default=(), repr=False, compare=False)
     """For each column, the row, column and length of the cells that its header was joined from."""
 
@@ -80,6 +87,7 @@ class Unread:
 
     cause: Cause
     place: str
+    anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +131,14 @@ def texts_of(block: Block) -> Iterable[str]:
 
 
 def anchored(blocks: Iterable[Block], anchor: Anchor) -> list[Block]:
-    return [replace(block, anchor=anchor) if isinstance(block, Paragraph | Field) else block for block in blocks]
+    """Blocks that all go to one place in native output. A table cannot."""
+    return [_anchor(block, anchor) for block in blocks]
+
+
+def _anchor(block: Block, anchor: Anchor) -> Block:
+    if isinstance(block, Table):
+        return replace(block, area="")
+    return block if isinstance(block, Omitted) else replace(block, anchor=anchor)
 
 
 def _refill(block: Block, supply: Iterator[str]) -> Block:

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Field, Paragraph, Table, Unread
+from extractors.document import LITERAL, Block, Field, Paragraph, Table, Unread
 from extractors.limits import MAX_ARCHIVE_PARTS, MAX_FILE_BYTES, MAX_UNZIPPED_BYTES
 
 Element: TypeAlias = etree._Element
@@ -62,6 +62,10 @@ class Package:
 
     def __contains__(self, part: str) -> bool:
         return _fold(part) in self._entries
+
+    def __iter__(self) -> Iterator[str]:
+        """The parts' names, in lower case."""
+        return iter(self._entries)
 
     def read(self, part: str) -> bytes:
         with _refusing_damage():
@@ -177,7 +181,21 @@ def read_or_report(blocks: Iterable[Block], place: str) -> list[Block]:
 
 
 def hide(blocks: Iterable[Block]) -> list[Block]:
+    """Blocks that no output shows."""
+    return [
+        replace(block, area="") if isinstance(block, Table) else replace(block, anchor=None)
+        for block in tuck_away(blocks)
+    ]
+
+
+def tuck_away(blocks: Iterable[Block]) -> list[Paragraph | Field | Table]:
+    """Blocks that only native output shows."""
     return [replace(block, hidden=True) for block in blocks if isinstance(block, Paragraph | Field | Table)]
+
+
+def tuck_literals(texts: Iterable[str], place: str) -> list[Block]:
+    worded = (text for text in dict.fromkeys(texts) if any(map(str.isalnum, text)))
+    return [Paragraph(text, place, hidden=True, anchor=LITERAL) for text in worded]
 
 
 def hide_texts(texts: Iterable[str | None], place: str) -> list[Block]:

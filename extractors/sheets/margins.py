@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from extractors.causes import Cause
-from extractors.document import Anchor, Block, Omitted, Paragraph, Unread, anchored
+from extractors.document import LITERAL, Anchor, Block, Omitted, Paragraph, Unread, anchored
 from extractors.drawings import read_shapes
 from extractors.ooxml import Package, is_page_label, join_text, read_links, read_or_report, write_comment
 from extractors.sheets.references import locate
@@ -22,8 +22,8 @@ PAGE_CODE_TEXTS = {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0", "&P": "#", "&N
 def read_page_text(lines: Iterable[str], place: str) -> list[Block]:
     """The left, centre and right parts of page headers and footers, without their font and field codes."""
     plain = "\0".join(PAGE_CODE.sub(lambda code: PAGE_CODE_TEXTS.get(code[0], ""), line) for line in lines)
-    parts = dict.fromkeys(part.strip() for part in plain.split("\0"))
-    return [Paragraph(part, f"{place} header or footer") for part in parts if not is_page_label(part)]
+    parts = filter(None, dict.fromkeys(part.strip() for part in plain.split("\0")))
+    return [Paragraph(part, f"{place} header or footer", hidden=is_page_label(part), anchor=LITERAL) for part in parts]
 
 
 def read_people(package: Package, workbook_part: str) -> dict[str | None, str | None]:

@@ -7,32 +7,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from extractors.causes import Cause, Unreadable
 from extractors.document import Anchor, Block, Field, Omitted, Paragraph
 from extractors.grid import Cells, blocks_of_cells
 from extractors.limits import MAX_CELLS
-from extractors.ooxml import (
-    Element,
-    Package,
-    attribute_of,
-    hide_texts,
-    join_text,
-    name_of,
-    read_or_report,
-    read_properties,
-)
+from extractors.ooxml import Element, Package, attribute_of, name_of, read_or_report, read_properties, tuck_literals
+from extractors.sheets.literals import literal_of_format, literal_of_name, literals_of_formula, literals_of_rule
 from extractors.sheets.margins import read_attachments, read_page_text, read_people
 from extractors.sheets.numbers import Show, compile_format, show_plain
 from extractors.sheets.references import number_column, number_row
 from extractors.sheets.strings import decode_escapes, read_rich_text
 
-SHEET_NAMES = "sheet names"
-"""The area of their anchors."""
+SHEET_NAMES, DEFINED_NAMES = "sheet names", "defined names"
+"""The areas of their anchors."""
 
 _DIGITS = "0123456789"
 _RANGE = re.compile(r"([A-Za-z]{1,3})(\d{1,7}):([A-Za-z]{1,3})(\d{1,7})")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d:\d\d(?::\d\d)?)[\d.]*Z?)?")
 
 
@@ -51,7 +43,9 @@ def read_xlsx(data: bytes) -> Iterator[Block]:
         yield Paragraph(decode_escapes(sheet.get("name", "")), place, "heading", 1, anchor=Anchor(SHEET_NAMES, number))
         yield from read_or_report(reader.read(sheet_part, place), place)
         yield from read_attachments(package, sheet_part, people, place)
+        yield from tuck_literals(_read_table_literals(package, sheet_part), f"{place} tables")
     yield from _read_defined_names(workbook)
+    yield from tuck_literals(reader.format_literals, "number formats")
     if package.related(part, "vbaProject"):
         yield Omitted("object", "macros")
     yield from read_properties(package)
@@ -59,21 +53,39 @@ def read_xlsx(data: bytes) -> Iterator[Block]:
 
 def _read_defined_names(workbook: Element) -> Iterator[Block]:
     """A name that holds a constant is content. One that points at cells adds nothing to them."""
-    for entry in workbook.iterfind("{*}definedNames/{*}definedName"):
+    for number, entry in enumerate(workbook.iterfind("{*}definedNames/{*}definedName")):
         name, value = entry.get("name", ""), entry.text or ""
         if name.startswith("_xl") or not value:
             continue
+        anchor = Anchor(DEFINED_NAMES, number)
         if value[0] == value[-1] == '"':
-            yield Field(name, value[1:-1].replace('""', '"'), "defined names")
+            yield Field(name, value[1:-1].replace('""', '"'), DEFINED_NAMES, anchor=anchor)
         else:
-            yield Field(name, value, "defined names", hidden="!" in value)
+            yield Field(name, value, DEFINED_NAMES, hidden="!" in value, anchor=None if "!" in value else anchor)
+        yield from tuck_literals([literal_of_name(name), *literals_of_formula(value)], DEFINED_NAMES)
 
 
-def _read_formats(package: Package, part: str, workbook: Element) -> dict[str | None, Show]:
+def _read_table_literals(package: Package, sheet: str) -> Iterator[str]:
+    for table in parse_tables(package, sheet):
+        yield literal_of_name(table.get("displayName", ""))
+        for column in table.iter("{*}tableColumn"):
+            yield from (literal for formula in column for literal in literals_of_formula(formula.text or ""))
+
+
+def parse_tables(package: Package, sheet: str) -> Iterator[Element]:
+    """A table's cells are on its sheet, so a damaged definition loses no text."""
+    for part in package.related(sheet, "table"):
+        with suppress(Unreadable):
+            yield package.parse(part)
+
+
+def parse_styles(package: Package, part: str) -> Element | None:
+    styles = package.find(part, "styles", "xl/styles.xml")
+    return package.parse(styles) if styles else None
+
+
+def _read_formats(styles: Element, workbook: Element) -> dict[str | None, Show]:
     """How each cell style shows a number, by the style's index as cells write it."""
-    if (styles_part := package.find(part, "styles", "xl/styles.xml")) is None:
-        return {}
-    styles = package.parse(styles_part)
     settings = workbook.find("{*}workbookPr")
     from_1904 = settings is not None and settings.get("date1904") in ("1", "true")
     codes = {
@@ -85,14 +97,13 @@ def _read_formats(package: Package, part: str, workbook: Element) -> dict[str | 
     return {str(index): ways[format_id] for index, format_id in enumerate(ids)}
 
 
-def _find_literals(formula: str) -> list[str]:
-    return [literal.replace('""', '"') for literal in _QUOTED.findall(formula)]
-
-
 class _SheetReader:
     def __init__(self, package: Package, part: str, workbook: Element) -> None:
         self._package = package
-        self._formats = _read_formats(package, part, workbook)
+        styles = parse_styles(package, part)
+        self._formats = {} if styles is None else _read_formats(styles, workbook)
+        codes = () if styles is None else styles.iter("{*}numFmt")
+        self.format_literals = [literal_of_format(code.get("formatCode", "")) for code in codes]
         strings = package.find(part, "sharedStrings", "xl/sharedStrings.xml")
         self._strings = list(map(read_rich_text, package.stream(strings, "si"))) if strings else []
         self._room = MAX_CELLS
@@ -115,10 +126,10 @@ class _SheetReader:
                 case "headerFooter":
                     margins += read_page_text((decode_escapes(line.text or "") for line in element), place)
                 case "dataValidation" | "cfRule":
-                    margins += hide_texts([element.get("prompt"), *_find_literals(join_text(element))], place)
+                    self._literals.update(dict.fromkeys(literals_of_rule(element)))
         yield from blocks_of_cells(cells, place, merges)
         yield from margins
-        yield from hide_texts(self._literals, place)
+        yield from tuck_literals(self._literals, f"{place} formulas")
 
     def _read_row(self, row: Element, texts: dict[int, str]) -> None:
         column = 0
@@ -160,8 +171,7 @@ class _SheetReader:
         children = {name_of(child): child for child in cell}
         formula, value = children.get("f"), children.get("v")
         if formula is not None and formula.text:
-            if '"' in formula.text:
-                self._literals.update(dict.fromkeys(_find_literals(formula.text)))
+            self._literals.update(dict.fromkeys(literals_of_formula(formula.text)))
             if formula.get("t") == "shared":
                 self._shared_formulas[formula.get("si")] = (formula.text, cell.get("r", "A1"))
         if "is" in children:

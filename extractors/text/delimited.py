@@ -14,7 +14,7 @@ from extractors.text.tables import read_rows
 # On a tie the earlier one wins: a comma is also the decimal sign, and stands in addresses.
 _SEPARATORS = "\t;|,^~"
 _DECLARATION = re.compile(r'"?sep=([^"\n])"?\n', re.IGNORECASE)
-_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _SAMPLE = 65536
 
 
@@ -81,5 +81,5 @@ def _count_even_rows(sample: str, separator: str) -> int:
 
 def _unwrap(cell: str) -> str:
     """Exports write ="0123" so that Excel keeps the zero."""
-    found = cell.startswith("=") and _KEPT_AS_TEXT.fullmatch(cell)
+    found = cell.startswith("=") and KEPT_AS_TEXT.fullmatch(cell)
     return found[1] if found else cell

@@ -80,7 +80,7 @@ def _read_children(value: Value, parents: tuple[str, ...], place: str, area: str
             yield from _read_pair(key, child, parents, place, Anchor(area, index))
     elif not isinstance(value, list):
         yield Field("", _show(value), place, parents, anchor=Anchor(area, 0))
-    elif rows := _as_rows(value):
+    elif rows := as_rows(value):
         yield Table(rows, place, area=area)
     else:
         for index, item in enumerate(value):
@@ -123,7 +123,7 @@ def as_pieces(key: str, value: Value) -> list[dict[str, str]] | None:
     return pieces
 
 
-def _as_rows(items: list[Value]) -> list[list[str]] | None:
+def as_rows(items: list[Value]) -> list[list[str]] | None:
     """Many flat objects with the same keys, as a header and rows."""
     if len(items) < _TABLE_FROM or not (first := _as_record(items[0])):
         return None

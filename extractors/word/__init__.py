@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extractors.causes import Cause, Unreadable
-from extractors.document import Block, Document, Omitted, Paragraph, texts_of
+from extractors.document import Anchor, Block, Document, Omitted, Paragraph, anchored, texts_of
 from extractors.ooxml import (
     Element,
     Package,
@@ -15,10 +15,12 @@ from extractors.ooxml import (
     read_links,
     read_or_report,
     read_properties,
+    tuck_away,
+    tuck_literals,
     write_comment,
 )
-from extractors.word.body import BodyReader, number_blocks, read_field_codes
-from extractors.word.numbering import Numbering
+from extractors.word.body import AUTHOR, BodyReader, number_blocks, read_field_codes
+from extractors.word.numbering import Numbering, words_of_template
 from extractors.word.styles import Styles
 from extractors.word.text import W
 
@@ -36,10 +38,15 @@ def read_docx(data: bytes) -> Document:
 
     def read_side_parts(kind: str) -> list[Block]:
         # The first, odd and even pages of every section each have a header, and mostly the same one.
-        parts = [read_or_report(read_part(part, kind), kind) for part in package.related(main, kind)]
-        distinct = {tuple((type(block), *texts_of(block)) for block in blocks): blocks for blocks in parts}
-        blocks = [block for blocks in distinct.values() for block in blocks]
-        return [block for block in blocks if not _is_page_number(block)]
+        seen = set()
+        blocks: list[Block] = []
+        for part in package.related(main, kind):
+            own = read_or_report(read_part(part, kind), kind)
+            content = tuple((type(block), *texts_of(block)) for block in own)
+            for block in own:
+                blocks += tuck_away([block]) if content in seen or _is_page_number(block) else [block]
+            seen.add(content)
+        return blocks
 
     try:
         blocks = [*read_side_parts("header"), *read_part(main, "body")]
@@ -47,6 +54,9 @@ def read_docx(data: bytes) -> Document:
             blocks += read_side_parts(kind)
     except RecursionError:
         raise Unreadable(Cause.TOO_DEEP) from None
+    if numbering is not None:
+        templates = (level.get(f"{W}val", "") for level in numbering.iter(f"{W}lvlText"))
+        blocks += tuck_literals(map(words_of_template, templates), "numbering")
     if package.related(main, "vbaProject"):
         blocks.append(Omitted("object", "macros"))
     return Document("docx", blocks + read_properties(package))
@@ -69,8 +79,9 @@ def _read_part(reader: BodyReader, root: Element) -> Iterator[Block]:
     if not root.tag.startswith(W):
         raise Unreadable(Cause.BROKEN)
     if name_of(root) == "comments":
-        for comment in root:
-            yield from write_comment(comment.get(f"{W}author"), "", reader.place)
+        for number, comment in enumerate(root):
+            signature = write_comment(comment.get(f"{W}author"), "", reader.place)
+            yield from anchored(signature, Anchor(reader.part, number, AUTHOR))
             yield from reader.read(comment)
     else:
         yield from reader.read(root)

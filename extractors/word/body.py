@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 
 from extractors.causes import Cause, Unreadable
 from extractors.document import Anchor, Block, Omitted, Paragraph, Unread, anchored
@@ -15,6 +15,9 @@ from extractors.ooxml import Element, Package, choose_alternative, hide, hide_te
 from extractors.word.numbering import Numbering
 from extractors.word.styles import Styles
 from extractors.word.text import Piece, W, read_value, split_paragraph
+
+CAPTIONS, AUTHOR = 1, 2
+"""The anchor's column for the captions drawn in a paragraph, and for a comment's author. A paragraph's text has 0."""
 
 
 def find_nearest(parent: Iterable[Element], *names: str) -> Iterator[Element]:
@@ -50,8 +53,10 @@ def find_cells(table: Element) -> Iterator[tuple[int, int, int, Element]]:
 
 
 def number_blocks(root: Element) -> dict[Element, int]:
-    """The row of each block's anchor. Column 0 is a paragraph's text, and column 1 the captions drawn in it."""
-    return {element: number for number, element in enumerate(root.iter("{*}p", "{*}tbl", "{*}oMath"), 1)}
+    """The row of each block's anchor."""
+    stray_runs = (run for run in root.iter("{*}r") if next(run.iterancestors("{*}p"), None) is None)
+    blocks = chain(root.iter("{*}p", "{*}tbl", "{*}oMath"), stray_runs)
+    return {element: number for number, element in enumerate(blocks, 1)}
 
 
 def area_of_table(part: str, number: int) -> str:
@@ -97,7 +102,7 @@ class BodyReader:
         attached = self._read_unseen(pieces)
         for piece in pieces:
             if piece.embedded:
-                blocks = self._read_drawing(piece.element, anchor._replace(column=1), depth + 1)
+                blocks = self._read_drawing(piece.element, anchor._replace(column=CAPTIONS), depth + 1)
                 attached += blocks if piece.is_shown else hide(blocks)
         if not text.strip() and read_value(element, "pPr", "rPr", "del") is not None:
             return None, attached
@@ -113,7 +118,7 @@ class BodyReader:
     def _read_unseen(self, pieces: list[Piece]) -> list[Block]:
         if all(piece.is_shown for piece in pieces):
             return []
-        stretches = groupby(pieces, key=lambda piece: piece.state)
+        stretches = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.state)
         texts = ["".join(piece.text for piece in stretch) for state, stretch in stretches if state == "hidden"]
         if any(piece.state == "deleted" for piece in pieces):
             # The whole sentence as it was: a revision may cut a name in two, and its context says what it is.

@@ -85,6 +85,12 @@ class Numbering:
         return depth, "" if level.kind == "bullet" else marker
 
 
+def words_of_template(template: str) -> str:
+    """What a list's number shows of its own: «Статья» of «Статья %1.». Empty for a bullet such as "o"."""
+    words = _LEVEL_REFERENCE.sub(" ", template).strip()
+    return words if sum(map(str.isalnum, words)) > 1 else ""
+
+
 def _read_levels(parent: Element) -> dict[int, _Level]:
     return {
         int(level.get(f"{W}ilvl", "0")): _Level(

@@ -15,6 +15,16 @@ State = Literal["visible", "inserted", "deleted", "hidden"]
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _EMBEDDED = {"drawing", "pict", "object", "contentPart"}
 _SETTINGS = {"pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "softHyphen"}
+_SILENT = {
+    "fldChar",
+    "fldSimple",
+    "instrText",
+    "commentRangeStart",
+    "commentRangeEnd",
+    "commentReference",
+    "separator",
+    "continuationSeparator",
+}
 _NOTE_PREFIXES = {"footnote": "", "endnote": "e"}
 
 
@@ -22,7 +32,10 @@ _NOTE_PREFIXES = {"footnote": "", "endnote": "e"}
 class Piece:
     text: str = field(repr=False)
     element: Element = field(repr=False)
-    """A `t` element that holds the text, or an element that stands for it: a tab, a break, a note's mark."""
+    """A `t` element that holds the text, or an element that stands for it: a tab, a break, a note's mark.
+
+    The bounds of fields and comments are pieces too, with no text.
+    """
     state: State = "visible"
     embedded: bool = False
     """A drawing, text box or object. It has no text in this paragraph."""
@@ -64,6 +77,8 @@ def read_switch(element: Element, *path: str) -> bool | None:
 def _split(elements: Iterable[Element], state: State, styles: Set[str], hidden_by_default: bool) -> Iterator[Piece]:
     for element in elements:
         name = name_of(element)
+        if name in _SILENT:
+            yield Piece("", element, state)
         if name == "t":
             yield Piece(element.text or "", element, state)
         elif name in _SETTINGS:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from pipeline.detect.finding import Entity, Finding
 from pipeline.labels import format_label
+from pipeline.mask.edits import Edit, apply_edits
 from pipeline.mask.learn import Known
 from pipeline.mask.modes import neutral_word, partial_form
 from presets.policy import Policy
@@ -33,17 +34,18 @@ def stand_ins(
 
 
 def replace_findings(text: str, findings: Sequence[Finding], stand_in: StandIn) -> str:
+    return apply_edits(text, edits_for(text, findings, stand_in))
+
+
+def edits_for(text: str, findings: Sequence[Finding], stand_in: StandIn) -> Iterator[Edit]:
     """Cover the union of the findings. One that lies inside another is covered by the outer one's label."""
-    parts: list[str] = []
     done = 0
     for finding in outermost(findings):
         replacement = stand_in(finding)
-        parts += text[done : finding.start], replacement
+        if replacement[-1] not in "]." and _TOUCHING.match(text, finding.end) and "_" not in replacement:
+            replacement += " "  # A fake phone or address must not grow into another one.
+        yield Edit(max(finding.start, done), finding.end, replacement)
         done = finding.end
-        if replacement[-1] not in "]." and _TOUCHING.match(text, done) and "_" not in replacement:
-            parts.append(" ")  # A fake phone or address must not grow into another one.
-    parts.append(text[done:])
-    return "".join(parts)
 
 
 _TOUCHING = re.compile(r"[^\W_]")

@@ -173,7 +173,7 @@ def build_ole(stream):
 
 def test_an_office_file_with_a_password_is_encrypted():
     assert refusal(build_ole("EncryptedPackage"), "secret.docx") is Cause.ENCRYPTED
-    assert refusal(build_ole("PowerPoint Document"), "old.ppt") is Cause.UNSUPPORTED
+    assert refusal(build_ole("__properties_version1.0"), "letter.msg") is Cause.UNSUPPORTED
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):

@@ -78,7 +78,7 @@ def workbook(vault):
 def test_a_workbook_keeps_text_as_text_and_references_follow_its_sheets(workbook):
     book = openpyxl.load_workbook(io.BytesIO(workbook))
     first, totals = book.worksheets[0], book["Итог"]
-    assert book.sheetnames[:3] == [MARKUP, "Договоры за год с Олегом Рябини", "Договоры за год с Олегом Ря (2)"]
+    assert book.sheetnames[:3] == [MARKUP, "Договоры за год с Олегом", "Договоры за год с Олегом (2)"]
     assert (first["A2"].value, first["A3"].value, first["A3"].data_type) == (ORG, FORMULA, "s")
     assert (first["A2"].comment.text, first["A2"].comment.author) == ("для Олега Рябинина", "Анна Ветрова")
     assert first.tables["Sales"].column_names == ["Клиент", "Анна Ветрова"]

@@ -5,17 +5,16 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 from urllib.parse import quote, unquote
 
 from lxml import etree
 
 from extractors.causes import Cause, Unreadable
 from extractors.ooxml import Element, Package, name_of
-from pipeline.mask.restore.restorer import Edit, Restorer, apply_edits
+from pipeline.mask.edits import apply_edits, share_edits
+from pipeline.mask.restore.restorer import Restorer
 from pipeline.mask.restore.workbook import Names, rename, restore_formula
 
 _PARAGRAPHS = ("{*}p", "{*}si", "{*}is", "{*}text")
@@ -83,17 +82,8 @@ def _group_pieces(root: Element) -> list[list[Element]]:
 
 
 def _restore_pieces(pieces: Sequence[Element], restorer: Restorer) -> None:
-    """A value goes into the run that held the middle of its label, and takes that run's formatting."""
     texts = [_BREAKS.get(name_of(piece), piece.text or "") for piece in pieces]
-    edits = restorer.edits("".join(texts))
-    starts = list(accumulate(map(len, texts), initial=0))
-    shares: dict[int, list[Edit]] = defaultdict(list)
-    for start, end, value in edits:
-        touched = range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1))
-        holders = [index for index in touched if name_of(pieces[index]) not in _BREAKS]
-        home = max((index for index in holders if starts[index] <= (start + end) // 2), default=holders[0])
-        for index in touched:
-            shares[index].append(Edit(max(start - starts[index], 0), end - starts[index], value * (index == home)))
+    shares = share_edits(texts, restorer.edits("".join(texts)), lambda index: name_of(pieces[index]) not in _BREAKS)
     for index, share in shares.items():
         piece = pieces[index]
         if name_of(piece) not in _BREAKS:

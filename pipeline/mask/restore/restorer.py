@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from pipeline.detect.finding import Entity
 from pipeline.labels import UNKNOWN
+from pipeline.mask.edits import Edit, apply_edits
 from pipeline.mask.restore.mentions import Mention, find_mentions
 from pipeline.mask.vault import Vault
 from presets.policy import TYPES
@@ -16,15 +16,6 @@ from presets.policy import TYPES
 _RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r'(?P<form>[^«"“„]{0,60}?) ?[«"“„](?P<name>.+)[»"”“]')
 _OPENING_QUOTES = ("«", '"', "“", "„")
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    value: str
-
-    def __repr__(self) -> str:
-        return f"Edit({self.start}, {self.end})"
 
 
 class Restorer:
@@ -73,15 +64,6 @@ class Restorer:
     @cached_property
     def _reserved(self) -> frozenset[tuple[str, int]]:
         return frozenset(self._vault.reserved())
-
-
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    parts: list[str] = []
-    done = 0
-    for start, end, value in edits:
-        parts += text[done:start], value
-        done = end
-    return "".join(parts) + text[done:]
 
 
 def _value(text: str, mention: Mention, entity: Entity | None) -> str:

@@ -8,8 +8,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
+from pipeline.mask.edits import Edit, apply_edits
 from pipeline.mask.restore.delimited import restore_csv
-from pipeline.mask.restore.restorer import Edit, Restorer, apply_edits
+from pipeline.mask.restore.restorer import Restorer
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _JSON_VALUE = re.compile(rf"{_STRING}|(?<![\w.+-])[78]000\d{{7}}(?![\w.])")

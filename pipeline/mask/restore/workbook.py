@@ -5,16 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from functools import partial
 
 from extractors.ooxml import Package
 from pipeline.mask.restore.restorer import Restorer
+from pipeline.mask.sheet_names import SHEET, SHEET_REFERENCE, fit_sheet_name, follow_sheets
 
-_SHEET_NAME_LIMIT = 31
-_NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\\0-\x1f]")
-_SHEET = r"'(?P<quoted>(?:[^']++|'')++)'!|(?<![\w.\]])(?P<bare>[\w.]++(?::[\w.]++)?)!"
-_SHEET_REFERENCE = re.compile(_SHEET)
-_FORMULA_PART = re.compile(rf'"(?P<string>(?:[^"]++|"")*+)"|{_SHEET}|\[(?P<at>@?)(?P<column>(?:[^\[\]\']++|\'.)++)\]')
+_FORMULA_PART = re.compile(rf'"(?P<string>(?:[^"]++|"")*+)"|{SHEET}|\[(?P<at>@?)(?P<column>(?:[^\[\]\']++|\'.)++)\]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,30 +39,20 @@ def rename(package: Package, parts: Iterable[str], restorer: Restorer) -> Names:
     renamed = {}
     for name in sheets:
         if (restored := restorer.restore(name)) != name:
-            renamed[name.lower()] = fitted = _fit_sheet_name(restored, taken)
+            renamed[name.lower()] = fitted = fit_sheet_name(restored, taken)
             taken.add(fitted.lower())
     return Names(renamed, columns)
-
-
-def _fit_sheet_name(name: str, taken: set[str]) -> str:
-    name = " ".join(_NOT_IN_SHEET_NAME.sub(" ", name).split()).strip("' ") or "Лист"
-    tails = (f" ({n})" if n > 1 else "" for n in count(1))
-    options = (name[: _SHEET_NAME_LIMIT - len(tail)].rstrip("' ") + tail for tail in tails)
-    return next(option for option in options if option.lower() not in taken)
 
 
 def restore_formula(formula: str, names: Names, restorer: Restorer) -> str:
     """Restore the formula's strings and follow what was renamed. No value can become a part of its code."""
 
-    def follow_sheet(reference: re.Match[str]) -> str:
-        old = (reference["quoted"] or reference["bare"]).replace("''", "'")
-        new = ":".join(map(names.sheet, old.split(":")))
-        return reference[0] if new == old else "'" + new.replace("'", "''") + "'!"
+    follow_sheet = partial(follow_sheets, rename=names.sheet)
 
     def restore_part(part: re.Match[str]) -> str:
         if part["string"] is not None:
             # INDIRECT and HYPERLINK take a reference as a string.
-            text = _SHEET_REFERENCE.sub(follow_sheet, part["string"].replace('""', '"'))
+            text = SHEET_REFERENCE.sub(follow_sheet, part["string"].replace('""', '"'))
             return '"' + restorer.restore(text).replace('"', '""') + '"'
         if part["column"]:
             column = names.columns.get(re.sub("'(.)", r"\1", part["column"]).lower())
