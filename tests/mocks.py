@@ -46,6 +46,11 @@ class Mock:
         """Every path, header and body, as one text."""
         return json.dumps([vars(request) for request in self.requests], ensure_ascii=False)
 
+    def silence(self, request):
+        """A step for `script`: no response until the mock is closed."""
+        self.closing.wait()
+        return Response({}, 500)
+
     def respond(self, request):
         self.requests.append(request)
         step = self.script.pop(0) if self.script else self.usual

@@ -14,11 +14,9 @@ from pipeline.server.forms import Form, Posted
 from pipeline.server.guard import MAX_UPLOAD_MB
 from pipeline.server.options import with_lists
 from pipeline.server.refusals import Refusal
-from pipeline.server.rendering import pieces, render
+from pipeline.server.rendering import render
 from pipeline.server.service import Served, Service, is_audited
 from pipeline.settings import Options
-
-_CHARACTERS_SHOWN = 100_000
 
 router = APIRouter()
 
@@ -35,14 +33,11 @@ def mask(request: Request, form: Posted, service: Served) -> Response:
     if not name and not source.strip():
         raise Refusal(422, "empty", "")
     masked = service.mask(source, _mapping(form), _options(form, service), name)
-    spans = (span[:3] for span in masked.spans if span.start < _CHARACTERS_SHOWN)
     return render(
         request,
         "masked.html",
         masked=masked,
         name=name,
-        original=pieces(masked.original[:_CHARACTERS_SHOWN], spans),
-        shown=_CHARACTERS_SHOWN,
         mapping=_dump(masked.mapping),
         model=service.model.name,
         demo=isinstance(service.model, Demo),

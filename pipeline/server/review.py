@@ -26,7 +26,6 @@ from pipeline.server.rendering import render
 from pipeline.server.service import Served
 
 _FILES_A_PAGE = 20
-_PLACES_A_FILE = 20
 _PEOPLE_SHOWN = 50
 _PAIRS_SHOWN = 10
 _FILTERS = {"held": ("quarantined", "partial"), **{each: (each,) for each in ("quarantined", "partial", "green")}}
@@ -101,7 +100,6 @@ def _board(request: Request, form: Form, space: Workspace, done: str = "", rebui
         pages=pages,
         files=listed,
         doubts=DOUBTS,
-        places=_PLACES_A_FILE,
         corrections=space.vault.corrections(),
         done=done,
         rebuilt=rebuilt,

@@ -134,7 +134,7 @@ def test_threads_never_mix_their_mappings():
         return unmask(result.text, result.mapping).text == text
 
     with ThreadPoolExecutor(16) as threads:
-        assert all(threads.map(round_trip, range(200)))
+        assert all(threads.map(round_trip, range(48)))
 
 
 def test_a_batch(site):

@@ -187,7 +187,7 @@ def test_one_failed_chunk_fails_the_document(ollama):
 
 def test_a_silent_server(ollama, monkeypatch):
     monkeypatch.setenv("PII_MASK_AUDITOR_TIMEOUT", "0.05")
-    ollama.script = [lambda request: ollama.closing.wait() and ollama.usual(request)]
+    ollama.script = [ollama.silence]
     with pytest.raises(AuditorError, match="in time"):
         mask_text(NOTE, audit=True)
 

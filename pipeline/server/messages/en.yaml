@@ -7,6 +7,7 @@ private: keep private
 busy: Working…
 close: Close
 copied: Copied ✓
+shortened: Only the beginning is shown. The whole text is copied.
 more_places: "Places not shown: {}."
 source:
   title: Original
@@ -26,14 +27,13 @@ mask:
   placeholder: The same text will appear here, with labels such as [PERSON_1] in place of names, phones and account details.
   found: What was hidden
   nothing_found: No personal data was found
-  shortened: Only the beginning is shown. Copy and Download give the whole text.
   left_out: {picture: Pictures were left out., object: Embedded objects were left out.}
-  copy: Copy
+  copy_text: Copy
   save: Download
   partial: Some places were withheld
   quarantined: This document did not pass the check
-  hide: It is personal, hide it
-  keep: It is harmless, keep it
+  hide: Hide it
+  keep: It is harmless
 ask:
   demo: Or try the offline demo model. It is not an AI, and nothing is sent anywhere.
   model: Or ask {} from here. The masked text and the masked question are sent to Anthropic.
@@ -47,7 +47,7 @@ answer:
   restore: Restore the names
   restored: With the real values
   unknown: "Unknown labels: {}. The model invented them, or they come from another tab or key."
-  copy: Copy the answer
+  copy_text: Copy the answer
 options:
   title: Options
   preset: Kind of document
@@ -134,8 +134,9 @@ types:
   LOC: Place
   doubt: In doubt
   marker: Withheld or unknown
-# A hold and a place are in English already. This one speaks of the page's buttons instead of the policy.
+# A hold and a place are in English already. These speak of the page's buttons instead of the policy.
 holds:
+  doubt: [this looks like personal data, Decide whether to hide these words.]
   too_many_doubts: [too much of the text is in doubt, Decide on the places below.]
 places: {}
 refusals:
@@ -147,7 +148,7 @@ refusals:
   bad_mapping: The key cannot be read.
   unauthorized: The token is wrong. It changes at each start of the server.
   blocked: Nothing was sent, because the policy forbids this kind of data.
-  withheld: Nothing was sent, because the text did not pass the check.
+  withheld: Nothing was sent, because the question did not pass the check. Put it another way.
   auditor_unavailable: The local model could not check the text.
   model_failed: The model gave no answer.
   rate_limited: The model is busy. Try again in a minute.

@@ -123,7 +123,7 @@ on("htmx:configRequest", ({ detail }) => {
     sessionStorage.setItem("token", $("#token").value.trim());
     detail.headers.Authorization = `Bearer ${encodeURIComponent($("#token").value.trim())}`;
   }
-  if (detail.path === "/page/chat") detail.parameters.masked = contentOf($("#masked-text"));
+  if (detail.path === "/page/chat") detail.parameters.masked = contentOf($("#masked-text-whole"));
 });
 
 on("htmx:beforeRequest", (event) => {
