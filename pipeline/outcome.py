@@ -37,7 +37,7 @@ class Outcome:
     path: Sequence[str | None] = ()
     """The source's path, masked, part by part. A part that did not pass the gate is None."""
     suffix: str = ".md"
-    """What to add to the file's name: nothing where the output keeps the source's format."""
+    """What to add to the file's name: nothing where the name already says what the output is."""
     counts: Mapping[str, int] = field(default_factory=dict)
     """Replacements, by type."""
     holds: Sequence[Hold] = ()
@@ -67,7 +67,8 @@ def survived(pieces: Sequence[str]) -> Hold:
     return Hold(
         "survivor",
         "a value that was found was still there after masking",
-        "This is a fault in pii-mask: please report it with an invented example. Meanwhile add the words to always_hide.",
+        "This is a fault in pii-mask: please report it with an invented example. "
+        "Meanwhile add the words to always_hide.",
         words=tuple(pieces),
     )
 
@@ -83,6 +84,20 @@ def doubted(rule: str, place: str, excerpt: str, words: Sequence[str]) -> Hold:
     )
 
 
+def unchecked(pieces: Sequence[str]) -> Hold:
+    return Hold(
+        "survivor",
+        "the file that was written held something that had not passed the check",
+        "This is a fault in pii-mask: please report it with an invented example. Meanwhile use --format markdown.",
+        words=tuple(pieces),
+    )
+
+
+NOT_NATIVE = Hold(
+    "not_native",
+    "the file could not be written in its own format",
+    "Open it in its own program and save it again, or use --format markdown.",
+)
 TOO_MANY_DOUBTS = Hold(
     "too_many_doubts",
     "too much of the file is in doubt",

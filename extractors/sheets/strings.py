@@ -22,3 +22,8 @@ def read_rich_text(string: Element) -> str:
         return decode_escapes(text)
     pieces = [*string.iterfind("{*}t"), *string.iterfind("{*}r/{*}t")]
     return decode_escapes("".join(piece.text or "" for piece in pieces))
+
+
+def encode_escapes(text: str) -> str:
+    """For writing: text that only looks like an escape must not be read as one."""
+    return _ESCAPE.sub(r"_x005F\g<0>", text) if "_x" in text else text

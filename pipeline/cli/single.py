@@ -23,6 +23,8 @@ _PIPE = "-"
 _PIPE_NAME = "stdin.md"
 _MAPPING_SUFFIX = ".mapping.json"
 _DESCRIPTOR = re.compile(r"/dev/(?:std\w+|fd/\d+)|/proc/\w+/fd/\d+")
+_SUFFIXES = (".md", "", ".txt", ".docx", ".xlsx", ".csv", ".json", ".jsonl")
+"""Those that an outcome may ask for. Which one is known only once the file is read."""
 _HOLDS_SHOWN = 20
 
 
@@ -33,7 +35,7 @@ def register(commands: Any) -> None:
         description="Mask one file: meeting.md gives meeting.masked.md and meeting.mapping.json, which restores it.",
     )
     parser.add_argument("file", metavar="FILE", help="the document, or - for standard input")
-    parser.add_argument("-o", "--output", metavar="OUT", help="where to write the masked text; - is standard output")
+    parser.add_argument("-o", "--output", metavar="OUT", help="where to write the masked copy; - is standard output")
     parser.add_argument(
         "--mapping", type=Path, metavar="FILE", help="the mapping to start or continue (default: beside the document)"
     )
@@ -66,12 +68,13 @@ def mask(args: argparse.Namespace) -> int:
             raise UsageError("the mapping must be an ordinary file; give --mapping another path")
         _refuse_overwriting(mapping, "mapping", document=source)
     if args.output is not None:
-        outputs = [_path_of(args.output)]
+        outputs = dict.fromkeys(_SUFFIXES, _path_of(args.output))
     elif source and not _is_stream(source):
-        outputs = [source.with_name(f"{source.stem}.masked{suffix}") for suffix in (".md", source.suffix)]
+        suffixes = _SUFFIXES if settings.format == "native" else [".md"]
+        outputs = {each: source.with_name(f"{source.stem}.masked{each or source.suffix}") for each in suffixes}
     else:
-        outputs = [None]
-    for path in filter(None, outputs):
+        outputs = dict.fromkeys(_SUFFIXES)
+    for path in filter(None, outputs.values()):
         _check_writable(path, "output")
         _refuse_overwriting(path, "output", document=source, mapping=mapping)
 
@@ -80,7 +83,7 @@ def mask(args: argparse.Namespace) -> int:
         _say(f"nothing was written: {outcome.reason}")
         explain_holds(outcome.holds)
         return WITHHELD
-    output = outputs[0] if outcome.suffix else outputs[-1]
+    output = outputs[outcome.suffix]
     _write(output, outcome.content, binary=outcome.content.startswith(b"PK\x03\x04"), private=False)
     _report(outcome, output, mapping, settings.gives_labels(outcome.preset or "default"))
     return WITHHELD if outcome.holds else OK

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipeline.detect.phrases import phrases_of
-from pipeline.detect.view import BLANK, View, blank_out
+from pipeline.detect.view import BARRIER, BLANK, View, blank_out
 from pipeline.gate.names import doubtful_names
 from pipeline.gate.numbers import doubtful_numbers
 from pipeline.gate.survivors import Secrets, surviving_pieces, surviving_terms
@@ -35,11 +35,33 @@ class Verdict:
 def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str] = ()) -> Verdict:
     """`residues` are the short forms that the partial mode may leave, exactly as it may write them."""
     view = View(_without_residues(buffer.replace("<br>", "    "), residues))
-    survivors = surviving_pieces(view.text, secrets)
-    text = blank_out(view.text, phrases_of(policy.never_hide).spans(view.text))
-    survivors |= surviving_terms(text, secrets)
+    text = _without_allowed(view, policy)
+    survivors = surviving_pieces(view.text, secrets) | surviving_terms(text, secrets)
     doubts = [*doubtful_numbers(text, policy.hidden), *(doubtful_names(text) if "PERSON" in policy.hidden else ())]
     return Verdict(survivors, sorted(Doubt(*view.span(start, end), rule) for start, end, rule in doubts))
+
+
+def check_native(
+    data: bytes, format: str, checked: str, secrets: Secrets, policy: Policy, residues: Collection[str] = ()
+) -> set[str]:
+    """What a finished DOCX, XLSX, CSV or JSON file must not hold. `checked` is its document's text, passed by `check`.
+
+    Raises `archive.Opaque`.
+    """
+    from pipeline.gate.archive import read_contents
+    from pipeline.gate.native import code_texts, unaccounted
+
+    contents = read_contents(data, format)
+    code = code_texts(contents)
+    prose_view, code_view = (View(_without_residues(BARRIER.join(texts), residues)) for texts in (contents.prose, code))
+    survivors = surviving_pieces(prose_view.text, secrets) | unaccounted(contents, code, checked, secrets)
+    for view in (prose_view, code_view):
+        survivors |= surviving_terms(_without_allowed(view, policy), secrets)
+    return survivors
+
+
+def _without_allowed(view: View, policy: Policy) -> str:
+    return blank_out(view.text, phrases_of(policy.never_hide).spans(view.text))
 
 
 def passes_as_name(name: str, secrets: Secrets, policy: Policy) -> bool:

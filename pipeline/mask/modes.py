@@ -6,7 +6,8 @@ from pipeline.detect.finding import Entity
 from pipeline.labels import NEUTRAL, NEUTRAL_NUMBER
 
 RESIDUE = re.compile(
-    r"(?<![\w-])(?:[^\W\d_][\w'-]+ )?[^\W\d_]\.|\+\d \(XXX\) XXX-XX-\d\d(?!\d)|(?<!\w)\w(?:\\?\*){3}@[\w.-]+\w|(?<!\d)\d\dX{8,10}"
+    r"(?<![\w-])(?:[^\W\d_][\w'-]+ )?[^\W\d_]\.|\+[7X] \(XXX\) XXX-XX-\d\d(?!\d)"
+    r"|(?<!\w)\w(?:\\?\*){3}@[\w.-]+\w|(?<!\d)\d\dX{8,10}"
 )
 """The shapes that `partial_form` gives."""
 
@@ -21,7 +22,7 @@ def partial_form(entity: Entity) -> str:
         case "PERSON":
             form = _short_name(entity)
         case "PHONE" if len(entity.key) >= 10:
-            form = f"+{entity.key[0]} (XXX) XXX-XX-{entity.key[-2:]}"
+            form = f"+{'7' if entity.key[0] == '7' else 'X'} (XXX) XXX-XX-{entity.key[-2:]}"
         case "EMAIL" if "@" in entity.key:
             form = f"{entity.key[0]}***@{entity.key.rpartition('@')[2]}"
         case "INN":

@@ -42,10 +42,13 @@ def edits_for(text: str, findings: Sequence[Finding], stand_in: StandIn) -> Iter
     done = 0
     for finding in outermost(findings):
         replacement = stand_in(finding)
-        if replacement[-1] not in "]." and _TOUCHING.match(text, finding.end) and "_" not in replacement:
+        end = finding.end
+        if replacement[-1] not in "]." and _TOUCHING.match(text, end) and "_" not in replacement:
             replacement += " "  # A fake phone or address must not grow into another one.
-        yield Edit(max(finding.start, done), finding.end, replacement)
-        done = finding.end
+        elif replacement[-1] == "." and text.startswith(".", end):
+            end += 1  # An initial's full stop ends the sentence too.
+        yield Edit(max(finding.start, done), end, replacement)
+        done = end
 
 
 _TOUCHING = re.compile(r"[^\W_]")

@@ -1,24 +1,46 @@
 """Put a marker in place of a fragment that the gate doubts."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
-from extractors.document import Paragraph, Table
+from extractors.document import Field, Paragraph, Table
 from pipeline.labels import WITHHELD
 from pipeline.mask.render import Fragment
 
 _LONG_PARAGRAPH_LINES = 4
+_AMOUNT = re.compile(r"-?(?:\d{1,8}|\d{1,12}[.,]\d{1,15})(?: ?(?:[%₽$€]|руб\.?|р\.))?|=[ !#-?A-Z^]+")
 
 
-def withhold(texts: list[str], fragment: Fragment, spans: Sequence[tuple[int, int]]) -> None:
-    """`spans` are the doubts, as offsets from the start of the fragment as it was rendered."""
+def withhold(
+    texts: list[str], fragment: Fragment, spans: Sequence[tuple[int, int]], spared: Collection[int] = ()
+) -> None:
+    """`spans` are the doubts, as offsets from the start of the fragment as it was rendered. `spared` texts stay."""
     block, first, last = fragment.block, fragment.first, fragment.last
     text = texts[last - 1]
     if isinstance(block, Paragraph) and block.style == "verbatim" and text.count("\n") >= _LONG_PARAGRAPH_LINES:
         texts[last - 1] = _withhold_lines(text, spans)
         return
-    filled = next((index for index in range(first, last) if texts[index]), first)
-    texts[first:last] = [""] * (last - first)
+    taken = [index for index in range(first, last) if index not in spared]
+    filled = next((index for index in taken if texts[index]), first)
+    for index in taken:
+        texts[index] = ""
     texts[filled if isinstance(block, Table) or not text else last - 1] = WITHHELD
+
+
+def working_parts(texts: Sequence[str], fragment: Fragment, doubted: Collection[str]) -> set[int]:
+    """What a data file needs to go on working, where it is not in doubt itself: a row's amounts, a value's key."""
+    indexes = range(fragment.first, fragment.last)
+    if any(texts[index] == WITHHELD for index in indexes):
+        return set()  # The doubt outlived a first withholding.
+    if isinstance(fragment.block, Table):
+        useful = [index for index in indexes if _AMOUNT.fullmatch(texts[index])]
+    else:
+        useful = [fragment.first] if isinstance(fragment.block, Field) and texts[fragment.last - 1] else []
+    return {index for index in useful if not any(_overlap(texts[index], words) for words in doubted)}
+
+
+def _overlap(text: str, doubted: str) -> bool:
+    return doubted in text or text in doubted.split() or (len(text) > 3 and text in doubted)
 
 
 def _withhold_lines(text: str, spans: Sequence[tuple[int, int]]) -> str:

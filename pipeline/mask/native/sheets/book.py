@@ -1,0 +1,22 @@
+"""What the parts of one workbook share while they are written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from extractors.ooxml import Package
+from pipeline.mask.native.markup import Copier
+from pipeline.mask.native.package import SCHEMAS
+from pipeline.mask.native.script import Script
+from pipeline.mask.native.sheets.formulas import Formulas
+
+NAMESPACE = {"xmlns": f"{SCHEMAS}/spreadsheetml/2006/main"}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Book:
+    source: Package
+    script: Script
+    copier: Copier
+    formulas: Formulas
+    left_out: set[str]
