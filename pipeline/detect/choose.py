@@ -21,19 +21,18 @@ def choose_preset(document: Document, name: str) -> str:
     scores = {each: sum(_has_word(opening, cue) for cue in preset(each).cues) for each in PRESETS}
     if _is_conversation(document, opening):
         scores["transcript"] += _ENOUGH_CUES + 1
-    if len(PERIOD.findall(opening)) >= 2:
-        scores["resume"] += 1 + len(
-            _headings(opening)
-            & (words("organisations", "experience_headings") | words("organisations", "other_headings"))
-        )
+    as_resume = scores["resume"] + 1 + _resume_headings(opening)
+    if as_resume >= _ENOUGH_CUES and len(PERIOD.findall(opening)) >= 2:
+        scores["resume"] = as_resume
     if any(isinstance(block, Table) for block in document.blocks) and scores["accounting"]:
         scores["accounting"] += 1
     best = max(PRESETS, key=scores.__getitem__)
     return best if scores[best] >= _ENOUGH_CUES else "default"
 
 
-def _headings(opening: str) -> set[str]:
-    return {line.strip("#*_: ") for line in opening.split("\n") if len(line) < 40}
+def _resume_headings(opening: str) -> int:
+    lines = {line.strip("#*_: ") for line in opening.split("\n") if len(line) < 40}
+    return sum(len(lines & words("organisations", key)) for key in ("experience_headings", "other_headings"))
 
 
 def _has_word(text: str, cue: str) -> bool:

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from pipeline.detect.natasha_data import name_list, word_ids
@@ -48,8 +49,9 @@ class Word:
     place: bool = False
     org: bool = False
     latin: bool = False
+    letter: bool = False
     in_news: bool = False
-    lemmas: frozenset[str] = field(default=frozenset(), repr=False)
+    lemmas: tuple[str, ...] = field(default=(), repr=False)
     """Of its ordinary readings, and the word itself."""
     first_usage: float = 0
     surname_usage: float = 0
@@ -70,7 +72,7 @@ class Word:
         return self.named and not (self.common or self.place or self.org or self.stop)
 
     def is_in(self, file: str, key: str) -> bool:
-        return not self.lemmas.isdisjoint(words(file, key))
+        return not words(file, key).isdisjoint(self.lemmas)
 
 
 @cache
@@ -87,16 +89,32 @@ def fold(text: str) -> str:
 
 def readings(word: str) -> list[tuple[str, Any]]:
     """The dictionary's normal forms and tags. Unlike `parse`, this never guesses, and is three times as fast."""
+    dictionary = morph().dictionary
+    return [(_lemma(*entry), dictionary.build_tag_info(*entry[:2])) for entry in _entries(word)]
+
+
+@lru_cache(maxsize=50_000)
+def grammemes(word: str) -> tuple[frozenset[str], ...]:
+    """The tags of `readings` alone."""
+    return tuple(_grammemes(paradigm, index) for paradigm, index, _ in _entries(word))
+
+
+def _entries(word: str) -> list[tuple[int, int, str]]:
+    """Each paradigm that has the word, the word's place in it, and its spelling there, with ё."""
     analyser = morph()
-    dictionary = analyser.dictionary
-    return [
-        (
-            dictionary.build_normal_form(paradigm, index, spelt).replace("ё", "е"),
-            dictionary.build_tag_info(paradigm, index),
-        )
-        for spelt, forms in dictionary.words.similar_items(word, analyser.char_substitutes)
-        for paradigm, index in forms
-    ]
+    found = analyser.dictionary.words.similar_items(word, analyser.char_substitutes)
+    return [(paradigm, index, spelt) for spelt, forms in found for paradigm, index in forms]
+
+
+def _lemma(paradigm: int, index: int, spelt: str) -> str:
+    lemma: str = morph().dictionary.build_normal_form(paradigm, index, spelt)
+    return lemma.replace("ё", "е")
+
+
+@cache
+def _grammemes(paradigm: int, index: int) -> frozenset[str]:
+    found: frozenset[str] = morph().dictionary.build_tag_info(paradigm, index).grammemes
+    return found
 
 
 @cache
@@ -129,12 +147,13 @@ def is_listed_surname(text: str) -> bool:
 @lru_cache(maxsize=100_000)
 def look_up(text: str) -> Word:
     """`text` is folded."""
-    word = Word(text, lemmas=frozenset({text}), latin=text[0] < "а")
     if not text[0].isalpha():
-        return word
+        return Word(text)
+    word = Word(text, latin=text[0] < "а", letter=len(text) == 1, lemmas=(text,))
     if (id := word_ids().get(text)) is not None:
         word.in_news = True
-        word.first_usage, word.surname_usage, word.place_usage = (each / 100 for each in _usage()[3 * id : 3 * id + 3])
+        first, surname, place = _usage()[3 * id : 3 * id + 3]
+        word.first_usage, word.surname_usage, word.place_usage = first / 100, surname / 100, place / 100
     if word.latin:
         word.common = word.is_in("people", "english")
         word.in_news |= word.common
@@ -148,12 +167,12 @@ def look_up(text: str) -> Word:
         unbroken = look_up(text.replace("-", "") or "-")
         return replace(unbroken, text=text) if unbroken.known and unbroken.only_a_name else _compound(word)
     if "-" in text:
-        word.lemmas |= look_up(text.rpartition("-")[2] or "-").lemmas & words("people", "roles")
+        word.lemmas += tuple(words("people", "roles").intersection(look_up(text.rpartition("-")[2] or "-").lemmas))
     if not word.known:
         _guess(word)
     word.surname_shaped = bool(SURNAME_ENDING.search(text))
     word.stop = text in words("people", "never_names") or (
-        not word.lemmas.isdisjoint(_stop_words()) and not (word.named and word.first_usage + word.surname_usage > 0.5)
+        not _stop_words().isdisjoint(word.lemmas) and not (word.named and word.first_usage + word.surname_usage > 0.5)
     )
     word.score = _score(word)
     return word
@@ -184,15 +203,14 @@ def _meaning(grammemes: frozenset[str]) -> tuple[str, ...]:
 
 
 def _read_dictionary(word: Word) -> None:
-    lemmas = {word.text}
-    for lemma, tag in readings(word.text):
-        flags = _meaning(tag.grammemes)
-        for flag in flags:
+    paradigms: dict[int, tuple[int, int, str]] = {}
+    for entry in _entries(word.text):
+        for flag in _meaning(_grammemes(entry[0], entry[1])):
             setattr(word, flag, True)
             word.known = True
-        if "common" in flags or "org" in flags or "place" in flags:
-            lemmas.add(lemma)
-    word.lemmas = frozenset(lemmas)
+            if flag in ("common", "org", "place"):
+                paradigms[entry[0]] = entry
+    word.lemmas += tuple(starmap(_lemma, paradigms.values()))
 
 
 def _guess(word: Word) -> None:
@@ -213,7 +231,7 @@ def _compound(word: Word) -> Word:
     """«Корж-Залесская» and «Дюма-младший» are names; «экс-советник» and «кто-то» are not."""
     parts = [look_up(part) for part in word.text.split("-") if part]
     names = [part for part in parts if part.text not in words("people", "particles") and not part.stop]
-    word.lemmas |= parts[-1].lemmas
+    word.lemmas += parts[-1].lemmas
     word.patronymic = parts[-1].patronymic or parts[-1].text in words("people", "patronymic_particles")
     ordinary = all(part.common and part.score < 0.3 for part in names) and not word.patronymic
     ordinary = ordinary or parts[-1].is_in("people", "roles")

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import compress, count
 
+from pipeline.detect.pieces import Pieces
 from pipeline.detect.view import View
 
-_PIECE = re.compile(r"[^\W\d_]+|\d+")
+_PIECE = re.compile(r"([^\W\d_]+|\d+)")
 _ENDING = re.compile(
     r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|[иыое]й|[ая]я|[ую]ю|[оыие]е|[оеыиая]м|[ыиая]х|ью|[аяыиуюеоьй])$"
 )
@@ -37,20 +39,15 @@ class Phrases:
         """Each longest match in a view's text, with the phrase as it was listed."""
         if not self._phrases:
             return
-        lower = text.lower()
-        found = list(map(stem, _PIECE.findall(lower)))
-        if self._lengths.keys().isdisjoint(found):
-            return
-        spans = [piece.span() for piece in _PIECE.finditer(lower)]
+        pieces = Pieces(_PIECE, text.lower())
+        found = list(map(stem, pieces.words))
         done = 0
-        for first, key in enumerate(found):
-            if first < done or key not in self._lengths:
-                continue
-            for length in sorted(self._lengths[key], reverse=True):
+        for first in compress(count(), map(self._lengths.__contains__, found)):
+            for length in sorted(self._lengths[found[first]], reverse=True) if first >= done else ():
                 last = first + length - 1
                 phrase = self._phrases.get(tuple(found[first : last + 1])) if last < len(found) else None
-                if phrase and all(_JOINT.fullmatch(text, spans[at][1], spans[at + 1][0]) for at in range(first, last)):
-                    yield spans[first][0], spans[last][1], phrase
+                if phrase and all(_JOINT.fullmatch(pieces.gap(at)) for at in range(first, last)):
+                    yield *pieces.span(first, last), phrase
                     done = last + 1
                     break
 

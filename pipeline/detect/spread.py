@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from pipeline.detect.lexicon import look_up
 from pipeline.detect.phrases import stem
+from pipeline.detect.pieces import Pieces
 
 SHORTEST_NUMBER = 9
 """Shorter numbers are too often someone else's sum or count to spread beyond their own document."""
@@ -22,8 +23,10 @@ _LONGEST_NUMBER, _MOST_GROUPS = 22, 7
 _CODE = re.compile(
     r"(?<![\w.-])(?=[^\W_]{0,40}(?:[A-Za-zА-я][\d_]|\d[A-Za-zА-я]|[A-Za-z]\.[A-Za-z]))\w[\w.-]{4,60}[^\W_]"
 )
+_CODE_HINT = re.compile(r"[\d_.](?:(?<=[A-Za-zА-я][\d_])|(?<=\d)[A-Za-zА-я]|(?<=[A-Za-z]\.)[A-Za-z])")
+_LONGEST_CODE = 64
 _HEX = re.compile(r"[0-9a-f]{12}")
-_WORD = re.compile(r"[^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?")
+_WORD = re.compile(r"([^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
 
 
 def identifier_terms(type: str, key: str, shortest: int = SHORTEST_NUMBER) -> tuple[str, ...]:
@@ -50,7 +53,7 @@ def terms_in(text: str) -> set[str]:
 
 def sightings(text: str, shortest: int = SHORTEST_NUMBER) -> Iterator[tuple[int, int, str]]:
     yield from number_sightings(text, shortest)
-    yield from ((*code.span(), _code_term(code[0])) for code in _CODE.finditer(text))
+    yield from _code_sightings(text)
     yield from _name_sightings(text)
 
 
@@ -81,7 +84,6 @@ def _code_term(code: str) -> str:
     return "c" + (bare[:12] if _HEX.match(bare) else bare)
 
 
-@lru_cache(maxsize=100_000)
 def _surname_term(written: str) -> str:
     word = look_up(written.lower())
     if word.latin:
@@ -93,27 +95,32 @@ def _surname_term(written: str) -> str:
     return "s" + stem(word.text) if unmistakable else ""
 
 
+def _code_sightings(text: str) -> Iterator[tuple[int, int, str]]:
+    done = 0
+    for hint in _CODE_HINT.finditer(text):
+        at = hint.start()
+        code = _CODE.search(text, max(done, at - _LONGEST_CODE), at + _LONGEST_CODE) if at >= done else None
+        if code and code.start() <= at:
+            yield *code.span(), _code_term(code[0])
+            done = code.end()
+
+
 def _name_sightings(text: str) -> Iterator[tuple[int, int, str]]:
-    distinct = set(_WORD.findall(text))
-    first_names = {word for word in distinct if _is_first_name(word)}
-    if not first_names and not any(map(_surname_term, distinct)):
-        return
-    previous = None
-    for match in _WORD.finditer(text):
-        if term := _surname_term(match[0]):
-            yield *match.span(), term
-        if (
-            previous
-            and (match[0] in first_names or previous[0] in first_names)
-            and text[previous.end() : match.start()] == " "
-        ):
-            for first, surname in ((previous[0], match[0]), (match[0], previous[0])):
-                if first in first_names and first.islower() == surname.islower():
-                    yield previous.start(), match.end(), f"p{stem(first.lower())} {stem(surname.lower())}"
-        previous = match
+    pieces = Pieces(_WORD, text)
+    for index, (term, first_name) in pieces.judged(_name_terms):
+        if term:
+            yield *pieces.span(index), term
+        for other in (index - 1, index + 1) if first_name else ():
+            left = min(index, other)
+            if 0 <= other < len(pieces.words) and pieces.gap(left) == " ":
+                surname = pieces.words[other]
+                if surname.islower() == pieces.words[index].islower():
+                    yield *pieces.span(left, left + 1), f"p{first_name} {stem(surname.lower())}"
 
 
 @lru_cache(maxsize=100_000)
-def _is_first_name(written: str) -> bool:
+def _name_terms(written: str) -> tuple[str, ...]:
+    """The word's term as a surname and its stem as a first name; nothing for a word that is neither."""
     word = look_up(written.lower())
-    return word.first and not word.function
+    terms = _surname_term(written), stem(word.text) if word.first and not word.function else ""
+    return terms if any(terms) else ()

@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress, count, repeat
+from operator import attrgetter, is_, itemgetter, not_
 
 from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.pieces import Pieces
 from pipeline.detect.tagger import BREAK, load_tagger
 from pipeline.detect.view import BLANK
 
 NER_MODEL = "slovnet_ner_news_v1"
 _TOKEN = re.compile(
-    rf"""(?=[А-я][А-я]{{0,40}}?[А-Я])(?:  # Glued names come apart: «ИннаЯрцева», «ЯрцеваИВ», «ИВЯрцева», «звонилЯрцев».
+    rf"""( [а-я]{{2,60}}+(?=[ ,.])  # Most words, at little cost.
+    | (?=[А-я][а-я]{{0,40}}+[А-Я])(?:  # Glued names come apart: «ИннаЯрцева», «ЯрцеваИВ», «ИВЯрцева», «звонилЯрцев».
         (?!Мак[А-Я])[А-Я][а-я]{{2,40}}(?=[А-Я]) | (?:[А-Я]{{1,2}}|[а-я]{{2,40}})(?=[А-Я][а-я]{{3}}) )
     | (?:[А-я]\ ){{3,20}}[А-я](?![\w.])  # Letter-spaced: «З а я ц».
     | [^\W\d_]{{1,60}}(?:-[^\W\d_]{{1,60}}|'(?![a-zı]{{1,4}}\b)[^\W\d_]{{1,60}}){{0,4}}  # "O'Neil", but not "Neil's".
-    | \d{{1,30}} | {BLANK}+ | \n[\s\0]* | [^\s_]""",
+    | \d{{1,30}} | {BLANK}+ | [^\s_]
+    | \n(?![^\S\n]*+[a-zà-ÿа-џ])[\s\0]*  # A line wrapped in mid-sentence goes on.
+    )""",
     re.VERBOSE,
 )
 _LINE = re.compile(r"[^\n]+")
 _SPEAKER = re.compile(r"[^\n]{0,50}?[^\d\n]:\W")
-_SENTENCE_OPENERS = frozenset([*'.!?…:•*#>|—–-)]«"“/', BREAK])
 
 
 class Case(IntEnum):
@@ -38,51 +43,57 @@ class Case(IntEnum):
     CAPITAL = 3
 
 
+@lru_cache(maxsize=100_000)
+def _read_token(written: str) -> tuple[str, Word, str, Case]:
+    token = written[0] if written[0] in (BREAK, BLANK) else written.replace(" ", "")
+    if token[0].isupper():
+        case = Case.SILENT if len(token) > 1 and token.isupper() else Case.OPENING
+    else:
+        glued_capital = "-" in token and not token.islower() and token[0].isalpha()  # «аль-Асад»
+        case = Case.CAPITAL if glued_capital else Case.LOWER
+    word = look_up(token.lower())
+    return token, word, word.text, case
+
+
 class Tokens:
     """Parallel lists, a place for each token. Two breaks pad the end, so that `i - 1` and `i + 2` always exist."""
 
     def __init__(self, text: str, *, ner: bool) -> None:
         self.source = text
-        self.text: list[str] = []
-        self.start: list[int] = []
-        self.end: list[int] = []
-        for match in _TOKEN.finditer(text):
-            token, (start, end) = match[0], match.span()
-            if token[0] == "\n":
-                # A line wrapped in mid-sentence goes on.
-                if token.count("\n") == 1 and text[end : end + 1].islower():
-                    continue
-                token = BREAK
-            elif " " in token:
-                token = token.replace(" ", "")
-            self.text.append(token)
-            self.start.append(start)
-            self.end.append(end)
-        self.count = len(self.text)
-        self.text += BREAK, BREAK
-        self.start += len(text), len(text)
-        self.end += len(text), len(text)
-        self.word: list[Word] = list(map(look_up, map(str.lower, self.text)))
-        self.case = self._read_cases()
+        pieces = Pieces(_TOKEN, text)
+        self.count = len(pieces.words)
+        self.start = [*pieces.bounds[:-1:2], len(text), len(text)]
+        self.end = [*pieces.bounds[1::2], len(text), len(text)]
+        read = list(map(_read_token, [*pieces.words, BREAK, BREAK]))
+        self.text: list[str] = list(map(itemgetter(0), read))
+        self.word: list[Word] = list(map(itemgetter(1), read))
+        self.lower: list[str] = list(map(itemgetter(2), read))
+        self.case: list[Case] = list(map(itemgetter(3), read))
+        self._place_cases()
         self.person = self.place = self.org = [0.0] * len(self.text)
         if ner and self.count:
             self._tag()
 
-    @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        """Where each lower-case word stands."""
-        positions: dict[str, list[int]] = {}
-        for index, word in enumerate(self.word):
-            positions.setdefault(word.text, []).append(index)
-        return positions
+    def spelt(self, forms: Container[str]) -> Iterator[int]:
+        """Where any of these lower-case words stands."""
+        return compress(count(), map(forms.__contains__, self.lower))
+
+    def flagged(self, flag: str) -> Iterator[int]:
+        """Where the words stand that have this flag of a `Word`."""
+        return compress(count(), map(attrgetter(flag), self.word))
+
+    def inflected(self, lemmas: frozenset[str]) -> Iterator[int]:
+        """Where any form of these words stands."""
+        return compress(count(), map(not_, map(lemmas.isdisjoint, map(attrgetter("lemmas"), self.word))))
+
+    def cased(self, case: Case) -> Iterator[int]:
+        return compress(count(), map(is_, self.case, repeat(case)))
 
     @cached_property
     def has_capitals(self) -> bool:
         """Whether letter case means something in most of the text."""
-        silent = sum(
-            case is Case.SILENT and token[0].isalpha() for case, token in zip(self.case, self.text, strict=True)
-        )
-        return silent < 0.6 * sum(token[0].isalpha() for token in self.text)
+        silent = sum(map(self.is_word, self.cased(Case.SILENT)))
+        return silent < 0.6 * sum(map(str.isalpha, map(itemgetter(0), self.text)))
 
     def between(self, start: int, end: int) -> range:
         """The tokens that overlap a stretch of the text."""
@@ -107,34 +118,25 @@ class Tokens:
                 yield range(first, last)
             first = last + 1
 
-    def _read_cases(self) -> list[Case]:
-        caseless = bytearray(len(self.source) + 1)
+    def _place_cases(self) -> None:
+        """What a token's place adds to its spelling: a sentence's start, or a line with no capitals."""
         for line in _LINE.finditer(self.source):
             start, end = line.span()
             if speaker := _SPEAKER.match(line[0]):
                 start += speaker.end() if len(line[0]) - speaker.end() > 30 else 0
             if self.source[start:end].islower():
-                caseless[start:end] = b"\1" * (end - start)
-        cases = []
-        previous = BREAK
-        for token, start in zip(self.text, self.start, strict=True):
-            if not token[0].isupper():
-                glued_capital = "-" in token and not token.islower() and token[0].isalpha()  # «аль-Асад»
-                cases.append(Case.CAPITAL if glued_capital else Case.SILENT if caseless[start] else Case.LOWER)
-            elif len(token) > 1 and token.isupper():
-                cases.append(Case.SILENT)
-            else:
-                opens = previous in _SENTENCE_OPENERS or not (previous[0].isalnum() or previous[0] in f",;({BLANK}")
-                cases.append(Case.OPENING if opens else Case.CAPITAL)
-            previous = token
-        return cases
+                first, stop = bisect_left(self.start, start), bisect_left(self.start, end)
+                self.case[first:stop] = [Case.SILENT] * (stop - first)
+        for index in list(self.cased(Case.OPENING)):
+            previous = self.text[index - 1][0]
+            if previous.isalnum() or previous in f",;({BLANK}":
+                self.case[index] = Case.CAPITAL
 
     def _tag(self) -> None:
         tagger = load_tagger(NER_MODEL)
         shown = list(self.text)
-        for index, case in enumerate(self.case):
-            if case is Case.SILENT or shown[index][0] == BLANK:
-                shown[index] = self._restore_case(index)
+        for index in self.cased(Case.SILENT):
+            shown[index] = self._restore_case(index)
         probabilities = tagger.probabilities(shown)
         self.person, self.place, self.org = (
             (
@@ -147,7 +149,7 @@ class Tokens:
         """The NER was trained on edited news, and finds nothing without capitals."""
         token, word = self.text[index], self.word[index]
         if not token[0].isalpha():
-            return BLANK if token[0] == BLANK else token
+            return token
         if word.latin:
             return token.title() if token.islower() else token
         abbreviation = len(token) <= 5 and not word.common and word.score < 0.3 and (word.org or not word.known)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from pipeline.detect.lexicon import look_up
+from pipeline.detect.pieces import Pieces
 from presets.words import words
 
-_WORD = re.compile(r"[^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?")
+_WORD = re.compile(r"([^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
 _WITH_INITIALS = re.compile(
     r"(?<![\w.])(?:(?P<before>[А-Я][А-я-]{1,40}) [А-Я]\. ?[А-Я]\.|[А-Я]\. ?[А-Я]\. ?(?P<after>[А-Я][А-я-]{1,40}))"
 )
@@ -24,12 +25,11 @@ def doubtful_names(text: str) -> Iterator[tuple[int, int, str]]:
         word = look_up((match["before"] or match["after"]).lower())
         if not word.stop and (word.nominal or not word.common) and not _FORM_CAPTION.search(match[0]):
             yield *match.span(), "name_with_initials"
-    if not any(map(_suspicion, set(_WORD.findall(text)))):
-        return
-    for match in _WORD.finditer(text):
-        rule = _suspicion(match[0])
-        if rule and not _is_a_term(text, match) and (rule != "first_name" or _is_a_person(text, match)):
-            yield *match.span(), rule
+    pieces = Pieces(_WORD, text)
+    for index, rule in pieces.judged(_suspicion):
+        start, end = pieces.span(index)
+        if not _is_a_term(text, start) and (rule != "first_name" or _is_a_person(text, start, end)):
+            yield start, end, rule
 
 
 @lru_cache(maxsize=100_000)
@@ -48,18 +48,18 @@ def _suspicion(written: str) -> str:
     return "patronymic" if word.patronymic else "first_name" if word.first else "surname"
 
 
-def _is_a_term(text: str, match: re.Match[str]) -> bool:
+def _is_a_term(text: str, start: int) -> bool:
     """«фильтр Калмана», «твёрдость по Бринеллю»."""
-    before = _WORD_BEFORE.search(text, max(0, match.start() - 30), match.start())
-    return bool(before) and any(look_up(before[1].lower()).is_in("people", key) for key in _EPONYMOUS)
+    before = _WORD_BEFORE.search(text, max(0, start - 30), start)
+    return before is not None and any(look_up(before[1].lower()).is_in("people", key) for key in _EPONYMOUS)
 
 
-def _is_a_person(text: str, match: re.Match[str]) -> bool:
+def _is_a_person(text: str, start: int, end: int) -> bool:
     """Goods bear first names too: «стул Виктория» in a table's row, "Adobe Anna" before a product's name."""
-    following = _WORD.match(text, match.end() + 1)
+    following = _WORD.match(text, end + 1)
     if following and look_up(following[0].lower()).is_in("organisations", "technologies"):
         return False
-    line_start = text.rfind("\n", max(0, match.start() - 2000), match.start()) + 1
+    line_start = text.rfind("\n", max(0, start - 2000), start) + 1
     in_list = text[line_start : line_start + 40].lstrip().startswith(("|", "- "))
     return not in_list or bool(
         following

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
 from pipeline.detect.view import BLANK
 from presets.words import words
@@ -16,22 +16,23 @@ _ADJECTIVE = re.compile("..(?:[ыио]й|[ая]я|[ое]е|[ую]ю|[ое]го|[
 _LONGEST_QUOTE = 150
 _OPENING_QUOTES, _CLOSING_QUOTES = "«\"“„'", "»\"”“'"
 _LONGEST_NAME = 4
+_LONGEST_FORM = 20
 _WORDS_BEFORE_QUOTES = 4
 
 
 def by_legal_form(tokens: Tokens) -> Iterator[Span]:
     forms, strict = words("organisations", "legal_forms"), words("organisations", "legal_forms_before_quotes")
-    for form in sorted(tokens.positions.keys() & forms):
-        for index in tokens.positions[form]:
-            if not tokens.text[index].isupper() and (len(form) < 3 or form in strict or tokens.word[index].common):
-                continue
-            span = _quoted_after(tokens, index, 0 if form in strict and form != "ао" else _WORDS_BEFORE_QUOTES)
-            if not span and (form not in strict or form in ("ао", "тд", "ук", "гк")):
-                span = _before(tokens, index, quoted_only=True) or _bare_after(tokens, index, form in strict)
-                span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
-            if span:
-                yield span
-    for index in _positions(tokens, "legal_form_words"):
+    for index in tokens.spelt(forms):
+        form = tokens.lower[index]
+        if not tokens.text[index].isupper() and (len(form) < 3 or form in strict or tokens.word[index].common):
+            continue
+        span = _quoted_after(tokens, index, 0 if form in strict and form != "ао" else _WORDS_BEFORE_QUOTES)
+        if not span and (form not in strict or form in ("ао", "тд", "ук", "гк")):
+            span = _before(tokens, index, quoted_only=True) or _bare_after(tokens, index, form in strict)
+            span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
+        if span:
+            yield span
+    for index in tokens.inflected(words("organisations", "legal_form_words")):
         if span := _quoted_after(tokens, index, 3 if "учреждение" in tokens.word[index].lemmas else 0):
             yield span
         elif tokens.word[index].text == "ответственностью" and tokens.word[index - 1].text == "ограниченной":
@@ -41,7 +42,7 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
 
 def by_noun(tokens: Tokens) -> Iterator[Span]:
     """«компания „Вектор“», «в банке Точка»."""
-    for index in _positions(tokens, "nouns"):
+    for index in tokens.inflected(words("organisations", "nouns")):
         following = tokens.word[index + 1]
         named = tokens.case[index + 1] is Case.CAPITAL and following.score < 0.3 and not following.place
         spoken = tokens.case[index + 1] is Case.SILENT and not following.known and following.score < 0.5
@@ -69,12 +70,6 @@ def quoted_name(tokens: Tokens, index: int) -> Span | None:
         if not depth:
             break
     return (start, end) if any(map(str.isalnum, source[start:end])) else None
-
-
-def _positions(tokens: Tokens, key: str) -> list[int]:
-    listed = words("organisations", key)
-    found = (places for places in tokens.positions.values() if not tokens.word[places[0]].lemmas.isdisjoint(listed))
-    return sorted(index for places in found for index in places)
 
 
 def _quoted_after(tokens: Tokens, index: int, words_between: int) -> Span | None:
@@ -165,25 +160,30 @@ def _start_of_phrase(tokens: Tokens, noun: int) -> int:
     return noun + 1
 
 
+@cache
+def _foreign_forms() -> dict[str, list[str]]:
+    """By their first token."""
+    forms: dict[str, list[str]] = {}
+    for form in sorted(words("organisations", "foreign_legal_forms")):
+        forms.setdefault(form.partition(".")[0].lower(), []).append(form)
+    return forms
+
+
 def _foreign(tokens: Tokens) -> Iterator[Span]:
-    for form in words("organisations", "foreign_legal_forms"):
-        for index in tokens.positions.get(form.partition(".")[0].lower(), ()):
-            if (
-                not tokens.source.startswith(form, tokens.start[index])
-                or tokens.source[tokens.start[index] + len(form) :][:1].isalpha()
-            ):
-                continue
-            first = last = index - 1 - (tokens.text[index - 1] == ",")
-            while (
-                first > last - 6
-                and tokens.word[first].text not in ("the", BREAK)
-                and (
-                    tokens.text[first] in ("&", "ve", "und")
-                    or (tokens.word[first].latin and tokens.text[first][0].isupper())
-                )
-            ):
-                first -= 1
-            if first < last:
-                yield tokens.start[first + 1], tokens.end[last]
-            elif form in ("LLC", "OOO", "JSC", "PJSC", "OJSC", "CJSC", "UAB", "SIA"):
-                yield from filter(None, [_quoted_after(tokens, index, 0) or _bare_after(tokens, index, True)])
+    for index in tokens.spelt(_foreign_forms()):
+        rest = tokens.source[tokens.start[index] : tokens.start[index] + _LONGEST_FORM]
+        forms = _foreign_forms()[tokens.lower[index]]
+        if not any(rest.startswith(form) and not rest[len(form) :][:1].isalpha() for form in forms):
+            continue
+        first = last = index - 1 - (tokens.text[index - 1] == ",")
+        while first > last - 6 and _goes_on_in_latin(tokens, first):
+            first -= 1
+        if first < last:
+            yield tokens.start[first + 1], tokens.end[last]
+        elif tokens.text[index] in ("LLC", "OOO", "JSC", "PJSC", "OJSC", "CJSC", "UAB", "SIA"):
+            yield from filter(None, [_quoted_after(tokens, index, 0) or _bare_after(tokens, index, True)])
+
+
+def _goes_on_in_latin(tokens: Tokens, index: int) -> bool:
+    capitalised = tokens.word[index].latin and tokens.text[index][0].isupper() and tokens.lower[index] != "the"
+    return capitalised or tokens.text[index] in ("&", "ve", "und")

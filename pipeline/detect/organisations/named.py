@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from pipeline.detect.organisations.legal_forms import Span
 from pipeline.detect.tagger import BREAK
@@ -61,7 +62,7 @@ def by_header(tokens: Tokens, cells: Iterable[Span]) -> Iterator[Span]:
 
 def by_requisites(tokens: Tokens) -> Iterator[Span]:
     """A letterhead with no legal form: the words that open a line before «ОГРН» or «ИНН»."""
-    for index in (*tokens.positions.get("огрн", ()), *tokens.positions.get("инн", ())):
+    for index in tokens.spelt({"огрн", "инн"}):
         last = index - 1 - (not tokens.text[index - 1][0].isalnum() and tokens.text[index - 1] != BREAK)
         first = last + 1
         while last - first < 3 and tokens.is_word(first - 1) and tokens.text[first - 1][0].isupper():
@@ -113,11 +114,8 @@ def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
 
 
 def _runs(tokens: Tokens, probabilities: Sequence[float]) -> Iterator[range]:
-    likely = [
-        index
-        for index, probability in enumerate(probabilities[: tokens.count])
-        if probability > 0.5 and tokens.text[index] not in "\n,;(/"
-    ]
+    above = compress(range(tokens.count), map((0.5).__lt__, probabilities))
+    likely = [index for index in above if tokens.text[index] not in "\n,;(/"]
     first = 0
     for at, index in enumerate(likely):
         if at + 1 == len(likely) or likely[at + 1] != index + 1:

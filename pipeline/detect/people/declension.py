@@ -13,8 +13,8 @@ NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, PREPOSITIONAL = CASES
 _TABLE = [
     ("^павел", "m", "ел ла лу ла лом ле"),
     ("^лев", "m", "ев ьва ьву ьва ьвом ьве"),
-    ("..([ое]в|[иы]н)", "m", "- а у а ым/ом е"),
-    ("..([ое]в|[иы]н)а", "f", "а ой/ы ой/е у ой ой/е"),
+    ("..(?:[ое]в|[иы]н)", "m", "- а у а ым/ом е"),
+    ("..(?:[ое]в|[иы]н)а", "f", "а ой/ы ой/е у ой ой/е"),
     ("[кгх]ий", "m", "ий ого ому ого им ом"),
     ("..ый", "m", "ый ого ому ого ым ом"),
     ("...ой", "m", "ой ого/оя ому/ою ого/оя ым/им/оем ом/ое"),
@@ -22,7 +22,8 @@ _TABLE = [
     ("ий", "m", "й я ю я ем и"),
     ("й", "m", "й я ю я ем е"),
     ("ь", "m", "ь я ю я ем е"),
-    ("(любов|ел)ь", "f", "ь и и ь ью и"),
+    ("любовь", "f", "ь и и ь ью и"),
+    ("ель", "f", "ь и и ь ью и"),
     ("ия", "mf", "я и и ю ей и"),
     ("я", "mf", "я и е ю ей е"),
     ("[гкхжчшщ]а", "mf", "а и е у ой/ей е"),
@@ -35,33 +36,52 @@ _TABLE = [
     ("[бвгдзклмнпрстфх]", "m", "- а у а ом е"),
     ("", "mf", "- - - - - -"),
 ]
-_PARADIGMS = [
-    (re.compile(f"{ending}$"), genders, [each.replace("-", "").split("/") for each in endings.split()])
-    for ending, genders, endings in _TABLE
+_ENDINGS = [[each.replace("-", "").split("/") for each in endings.split()] for _, _, endings in _TABLE]
+_CASES_OF_ENDING = [
+    {end: frozenset(case for case in CASES if end in row[case]) for variants in row for end in variants}
+    for row in _ENDINGS
 ]
-_WAYS_BACK = sorted({(end, cases[0][0]) for _, _, cases in _PARADIGMS for variants in cases for end in variants})
+# Matched at a word's end. A row's number is its group's; a row of the other gender never matches.
+_ROW = {
+    gender: re.compile("|".join(f"(?<={end})()" if gender in genders else "(?!)()" for end, genders, _ in _TABLE))
+    for gender in "mf"
+}
+_NOMINATIVE_ENDINGS = {
+    end: {row[0][0] for row, cases in zip(_ENDINGS, _CASES_OF_ENDING, strict=True) if end in cases}
+    for cases in _CASES_OF_ENDING
+    for end in cases
+}
+_LONGEST_ENDING = max(map(len, _NOMINATIVE_ENDINGS))
 _FAMILY_PLURALS = ("ы", "ых", "ым", "ыми")
 _FEMININE = re.compile(r"(?:(?<=..[ое]в)|(?<=..[иы]н))а$|(?<=[сц]к)ая$")
 
 
-@lru_cache(maxsize=50_000)
-def decline(lemma: str, gender: str) -> tuple[tuple[str, ...], ...]:
+def decline(lemma: str, gender: str) -> list[list[str]]:
     """For each case, the spellings of a lower-case nominative."""
-    cases = next(cases for ending, genders, cases in _PARADIGMS if gender in genders and ending.search(lemma))
-    stem = lemma[: len(lemma) - len(cases[0][0])]
-    return tuple(tuple(stem + end for end in variants) for variants in cases)
+    row, stem = _paradigm(lemma, gender)
+    return [[stem + end for end in variants] for variants in _ENDINGS[row]]
 
 
 @lru_cache(maxsize=50_000)
 def lemmas_of(form: str) -> tuple[tuple[str, str, frozenset[int]], ...]:
     """Each nominative that a lower-case word can be a form of, with the gender and the cases."""
-    guesses = {form[: len(form) - len(end)] + nominative for end, nominative in _WAYS_BACK if form.endswith(end)}
+    cuts = range(max(len(form) - _LONGEST_ENDING, 0), len(form) + 1)
+    guesses = {form[:cut] + nominative for cut in cuts for nominative in _NOMINATIVE_ENDINGS.get(form[cut:], ())}
     found = []
-    for lemma in sorted(guess for guess in guesses if len(guess) > 1 or guess == form):
-        for gender in "mf":
-            if cases := frozenset(case for case, forms in enumerate(decline(lemma, gender)) if form in forms):
+    for lemma in sorted(guesses):
+        for gender in "mf" if len(lemma) > 1 or lemma == form else "":
+            row, stem = _paradigm(lemma, gender)
+            if form.startswith(stem) and (cases := _CASES_OF_ENDING[row].get(form[len(stem) :])):
                 found.append((lemma, gender, cases))
     return tuple(found)
+
+
+def _paradigm(lemma: str, gender: str) -> tuple[int, str]:
+    """The row of the table that a nominative follows, and its stem."""
+    match = _ROW[gender].match(lemma, len(lemma))
+    assert match and match.lastindex  # The last row fits any word.
+    row = match.lastindex - 1
+    return row, lemma[: len(lemma) - len(_ENDINGS[row][0][0])]
 
 
 def family_of(surname: str) -> str:
@@ -92,4 +112,5 @@ def first_name_forms(name: str) -> frozenset[str]:
 
 
 def _all_cases(lemma: str) -> set[str]:
-    return {form for gender in "mf" for forms in decline(lemma, gender) for form in forms}
+    paradigms = {_paradigm(lemma, gender) for gender in "mf"}
+    return {stem + end for row, stem in paradigms for end in _CASES_OF_ENDING[row]}

@@ -139,14 +139,15 @@ def _mailbox_words(mailboxes: Iterable[str]) -> set[str]:
 
 def _in_other_script(tokens: Tokens, parts: Iterable[tuple[str, str]]) -> Iterator[tuple[int, str]]:
     """«Ярмак» is also "Yarmak" in a signature and "oyarmak" in a log."""
-    latin = [text for text in tokens.positions if "a" <= text[0] < "а" and len(text) > 2]
-    if not latin:
+    latin = {tokens.lower[index] for index in tokens.flagged("latin")}
+    if not (latin := {text for text in latin if len(text) > 2 and could_be_latin_name(look_up(text))}):
         return
     sounds = {skeleton(word) for _, word in parts if len(word) > 3}
     surnames = {skeleton(word) for role, word in parts if role == "S" and len(word) > 4}
-    for text in latin:
-        word = look_up(text)
+
+    def is_login(text: str) -> bool:
         cuts = (each for cut in range(1, _LOGIN_LETTERS + 1) for each in (text[cut:], text[:-cut]))
-        login = not word.in_news and len(text) > 5 and any(skeleton(each) in surnames for each in cuts)
-        if (login or skeleton(text) in sounds) and could_be_latin_name(word):
-            yield from ((index, "transliteration") for index in tokens.positions[text])
+        return not look_up(text).in_news and len(text) > 5 and any(skeleton(each) in surnames for each in cuts)
+
+    known = {text for text in latin if skeleton(text) in sounds or is_login(text)}
+    yield from ((index, "transliteration") for index in tokens.spelt(known))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pipeline.detect.lexicon import fold, readings
+from pipeline.detect.lexicon import fold, grammemes
 from pipeline.detect.people import declension
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.parsing import Name, Support, parse_name
@@ -137,8 +137,7 @@ def _goes_on(tokens: Tokens, run: Sequence[int], index: int) -> bool:
 
 def _expected(tokens: Tokens, run: Sequence[int]) -> tuple[frozenset[int], str]:
     """The cases and the gender that the words on either side suggest."""
-    before = [tag.grammemes for _, tag in readings(tokens.word[run[0] - 1].text)]
-    after = [tag.grammemes for _, tag in readings(tokens.word[run[-1] + 1].text)]
+    before, after = grammemes(tokens.lower[run[0] - 1]), grammemes(tokens.lower[run[-1] + 1])
     if any("PREP" in tag for tag in before) and tokens.word[run[0] - 1].text != "а":
         return _OBLIQUE, ""
     nouns = [tag for tag in before if "NOUN" in tag and "Abbr" not in tag]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import add, getitem
 
-from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, is_first_name, look_up, readings
+from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, grammemes, is_first_name, look_up, readings
 from pipeline.detect.natasha_data import name_list, word_ids
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.keys import make_key
@@ -23,6 +24,11 @@ _FEMININE = re.compile(r"..(?:[ое]ва|[иы]на|[сц]кая|ная)$")
 _OBLIQUE = re.compile(r"..(?:(?:[ое]в|[иы]н)(?:у|ым|е|ой)|[сц]к(?:ого|ому|им|ом|ой|ую)|ом|ем)$")
 _FAMILY = re.compile(r"..(?:[ое]в|ин)ы(?:х|ми)?$")
 _ALL_CASES = frozenset(CASES)
+_SLOTS = [(gender, case) for gender in "mf" for case in CASES]
+_WOMEN = len(CASES)
+_Guess = tuple[str, str, Collection[int], float]
+"""A nominative, its gender, the cases in which it gives the word, and how plausible it is."""
+_Choice = tuple[list[float], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,24 +48,17 @@ def parse_name(
     """`cases` and `gender` are what the sentence suggests; they settle «Иванова», his genitive or her nominative."""
     lower = [fold(word) for word in written]
     roles = roles or assign_roles(written, lower)
-    options = [_options(word, role) for word, role in zip(lower, roles, strict=True)]
-    scored: dict[str, tuple[float, list[str]]] = {}
-    for each in "mf":
-        for case in CASES:
-            total, lemmas = (0.6 * (case == NOMINATIVE) + 1.2 * (case in cases) + 2 * (each == gender)), []
-            for word, choices in zip(lower, options, strict=True):
-                weight, lemma = -6.0, word
-                for guess, guess_weight in choices.get((each, case), ()):
-                    guess_weight += support.get((guess, each), 1) - 1
-                    if guess_weight > weight:
-                        weight, lemma = guess_weight, guess
-                total += weight
-                lemmas.append(lemma)
-            if each not in scored or total > scored[each][0]:
-                scored[each] = total, lemmas
-    margin = scored["m"][0] - scored["f"][0]
-    lemmas = scored["m" if margin >= 0 else "f"][1]
-    certain = abs(margin) > 1.5 or scored["m"][1] != scored["f"][1]
+    choices = [_options(word, role).choose(support) for word, role in zip(lower, roles, strict=True)]
+    totals = _priors(cases, gender)
+    for weights, _ in choices:
+        totals = list(map(add, totals, weights))
+    best_man, best_woman = max(totals[:_WOMEN]), max(totals[_WOMEN:])
+    as_man, as_woman = (
+        [lemmas[slot] for _, lemmas in choices] for slot in (totals.index(best_man), totals.index(best_woman, _WOMEN))
+    )
+    margin = best_man - best_woman
+    lemmas = as_man if margin >= 0 else as_woman
+    certain = abs(margin) > 1.5 or as_man != as_woman
     nominative = tuple(map(_respell, lemmas, written))
     forms = tuple(word for word, lemma in zip(written, nominative, strict=True) if word != lemma)
     return Name(nominative, roles, ("m" if margin >= 0 else "f") if certain else "", _key(lemmas, roles), forms)
@@ -94,10 +93,8 @@ def assign_roles(written: Sequence[str], lower: Sequence[str]) -> str:
             else ["S"]
         )
     if free:
-        best = max(
-            orders,
-            key=lambda order: sum(_affinity(lower[index])[role] for index, role in zip(free, order, strict=True)),
-        )
+        affinities = [_affinity(lower[index]) for index in free]
+        best = max(orders, key=lambda order: sum(map(getitem, affinities, order)))
         for index, role in zip(free, best, strict=True):
             roles[index] = role
     return "".join(roles)
@@ -122,42 +119,64 @@ def _affinity(text: str) -> dict[str, float]:
     }
 
 
+@cache
+def _priors(cases: frozenset[int], gender: str) -> list[float]:
+    return [0.6 * (case == NOMINATIVE) + 1.2 * (case in cases) + 2 * (each == gender) for each, case in _SLOTS]
+
+
+class _Options:
+    """The nominatives that a word can be a form of. A slot is a gender and a case."""
+
+    def __init__(self, word: str, guesses: Iterable[_Guess]) -> None:
+        self._word, self._guesses = word, list(guesses)
+        self._supportable = {(lemma, gender) for lemma, gender, _, _ in self._guesses}
+        self._unsupported = self._best({})
+
+    def choose(self, support: Support) -> _Choice:
+        """For each slot, how plausible the best nominative is, and that nominative."""
+        if support and any(support.get(key, 1) != 1 for key in self._supportable):
+            return self._best(support)
+        return self._unsupported
+
+    def _best(self, support: Support) -> _Choice:
+        weights, lemmas = [-6.0] * len(_SLOTS), [self._word] * len(_SLOTS)
+        for lemma, gender, cases, weight in self._guesses:
+            weight += support.get((lemma, gender), 1) - 1
+            offset = _WOMEN if gender == "f" else 0
+            for case in cases:
+                if weight > weights[offset + case]:
+                    weights[offset + case], lemmas[offset + case] = weight, lemma
+        return weights, lemmas
+
+
 @lru_cache(maxsize=50_000)
-def _options(word: str, role: str) -> dict[tuple[str, int], list[tuple[str, float]]]:
-    """For each gender and case, the nominatives that the word can be a form of, and how plausible each is."""
-    options: dict[tuple[str, int], list[tuple[str, float]]] = {}
+def _options(word: str, role: str) -> _Options:
+    return _Options(word, _guesses(word, role))
+
+
+def _guesses(word: str, role: str) -> Iterator[_Guess]:
     if role == "I" or word[0] < "а" or (role == "S" and _FAMILY.search(word)):
-        return {(gender, case): [(word, 0)] for gender in "mf" for case in CASES}
+        yield from ((word, gender, _ALL_CASES, 0) for gender in "mf")
+        return
     head, hyphen, tail = word.rpartition("-")
     for lemma, gender, cases in lemmas_of(tail or word):
         weight = _plausibility(lemma, gender, role)
-        for case in cases:
-            # Both halves of «Петровой-Водкиной» decline, but only the second of «Корж-Залесской».
-            first_half = (
-                max(_options(head, role).get((gender, case), [(head, 0.0)]), key=lambda each: each[1])[0]
-                if head
-                else ""
-            )
-            options.setdefault((gender, case), []).append((first_half + hyphen + lemma, weight))
-    tail_word = look_up(tail or word)
+        if not head:
+            yield hyphen + lemma, gender, cases, weight
+            continue
+        # Both halves of «Петровой-Водкиной» decline, but only the second of «Корж-Залесской».
+        _, halves = _options(head, role).choose({})
+        yield from ((halves[_SLOTS.index((gender, case))] + hyphen + lemma, gender, [case], weight) for case in cases)
     if role == "F" and not head:
         for lemma, tag in readings(word):
-            if (
-                "voct" in tag.grammemes
-                and "Name" in tag.grammemes
-                and (lemma in full_names() or not is_first_name(word))
-            ):
-                for gender in "mf":
-                    options.setdefault((gender, NOMINATIVE), []).append((lemma, 5.5))
-    if role in "FX" and not tail_word.known:  # Foreign first names often do not decline.
-        for gender in "mf":
-            for case in CASES:
-                options.setdefault((gender, case), []).append((word, -1))
-    return options
+            if {"voct", "Name"} <= tag.grammemes and (lemma in full_names() or not is_first_name(word)):
+                yield from ((lemma, gender, [NOMINATIVE], 5.5) for gender in "mf")
+    if role in "FX" and not look_up(tail or word).known:  # Foreign first names often do not decline.
+        yield from ((word, gender, _ALL_CASES, -1) for gender in "mf")
 
 
 def _plausibility(lemma: str, gender: str, role: str) -> float:
-    tags = [tag.grammemes for _, tag in readings(lemma) if "nomn" in tag.grammemes and "sing" in tag.grammemes]
+    tags = [tag for tag in grammemes(lemma) if "nomn" in tag and "sing" in tag]
     wanted = {"S": "Surn", "P": "Patr"}.get(role, "Name")
     genders = {"m" if "masc" in tag else "f" if "femn" in tag else "mf" for tag in tags if wanted in tag}
     fits = any(gender in each for each in genders)
@@ -177,7 +196,7 @@ def _plausibility(lemma: str, gender: str, role: str) -> float:
         foreign_woman = gender == "f" and lemma.endswith("ин")
         return 4 + 0.3 * fits + 0.3 * in_news if russian else 0.5 if foreign_woman else -2
     listed = lemma in name_list("last")
-    usage = look_up(lemma).surname_usage + look_up(lemma).first_usage
+    usage = look_up(lemma).surname_usage + look_up(lemma).first_usage if in_news else 0
     return (
         2 * fits + listed + in_news * (0.5 + usage) + 0.5 * bool(tags) - 2 * bool(_OBLIQUE.search(lemma) and not fits)
     )
@@ -199,9 +218,9 @@ def _respell(lemma: str, written: str) -> str:
 
 
 def _key(lemmas: Sequence[str], roles: str) -> str:
-    parts = {
-        role: " ".join(lemma for lemma, each in zip(lemmas, roles, strict=True) if each == role) for role in "SFPIX"
-    }
+    parts = dict.fromkeys("SFPIX", "")
+    for lemma, role in zip(lemmas, roles, strict=True):
+        parts[role] = f"{parts[role]} {lemma}".lstrip()
     initials = [letter for letter in parts["I"] if letter.isalpha()]
     first, patronymic = parts["F"], parts["P"]
     middle = [word for word in parts["X"].split() if word not in words("people", "particles")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 from pipeline.detect.lexicon import Word, everyday_names, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
@@ -26,7 +27,7 @@ _NOT_INITIALS = re.compile(r"Ф\W*И\W*О|М\W*П\W*$|Т\W*[ЕКДПЧ]\W*$|Н\W
 
 def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
     """Words that are names on their own account: by the dictionary, by the NER, or by the two together."""
-    in_lower_case = {word.text for word, case in zip(tokens.word, tokens.case, strict=True) if case is Case.LOWER}
+    in_lower_case = set(map(tokens.lower.__getitem__, tokens.cased(Case.LOWER)))
     for index, (word, case, person) in enumerate(zip(tokens.word, tokens.case, tokens.person, strict=True)):
         if (word.score < 0.3 and person < 0.02) or word.stop or len(word.text) < 2 or not word.text[0].isalpha():
             continue
@@ -96,7 +97,7 @@ def by_initials(tokens: Tokens) -> Iterator[tuple[int, str]]:
     """«Заяц Г. П.», «Г.П. Заяц»: two initials make a name of almost any word, and one of a likely word."""
     text = tokens.text
     done = 0
-    for first in [index for index, token in enumerate(text) if len(token) == 1 and token.isalpha()]:
+    for first in tokens.flagged("letter"):
         last = first
         while len(text[last]) == 1 and tokens.is_word(last) and text[last + 1] == "." and last < first + 6:
             last += 2
@@ -150,53 +151,49 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
     """After a title, a role or a sign-off, and before a patronymic particle."""
     titles, roles, verbs = (words("people", key) for key in ("titles", "roles", "verbs"))
     after_words = words("people", "patronymic_particles") | words("people", "honorifics_after")
-    for index, word in enumerate(tokens.word):
-        if word.text in after_words and tokens.is_word(index - 1) and tokens.case[index - 1] is not Case.LOWER:
+    for index in tokens.spelt(after_words):
+        if tokens.is_word(index - 1) and tokens.case[index - 1] is not Case.LOWER:
             yield index - 1, "particle"
-        if word.stop or "зовут" in word.lemmas or not word.lemmas.isdisjoint(verbs):
-            following = index + 1 + (tokens.text[index + 1] in ".:" and len(word.text) <= 4)
-            name, case = tokens.word[following], tokens.case[following]
-            if not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2 or case is Case.LOWER:
-                continue
-            if not word.lemmas.isdisjoint(titles):
-                if (case > Case.SILENT or name.score > 0.2 or not name.known) and (name.named or not name.place):
-                    yield following, "title"
-            elif (word.lemmas & roles or word.lemmas & verbs) and not name.latin:
-                other = max(tokens.place[following], tokens.org[following])
-                likely = name.score > (0.04 if case is Case.CAPITAL else 0.45) and other < 0.5 and not name.org
-                if likely or (name.text in everyday_names() and not name.is_in("people", "names_of_things")):
-                    yield following, "cue"
+    for index in chain(tokens.flagged("stop"), tokens.inflected(verbs)):
+        word = tokens.word[index]
+        following = index + 1 + (tokens.text[index + 1] in ".:" and len(word.text) <= 4)
+        name, case = tokens.word[following], tokens.case[following]
+        if case is Case.LOWER or not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2:
+            continue
+        if not titles.isdisjoint(word.lemmas):
+            if (case > Case.SILENT or name.score > 0.2 or not name.known) and (name.named or not name.place):
+                yield following, "title"
+        elif not (name.latin or (roles.isdisjoint(word.lemmas) and verbs.isdisjoint(word.lemmas))):
+            other = max(tokens.place[following], tokens.org[following])
+            likely = name.score > (0.04 if case is Case.CAPITAL else 0.45) and other < 0.5 and not name.org
+            if likely or (name.text in everyday_names() and not name.is_in("people", "names_of_things")):
+                yield following, "cue"
     yield from _after_sign_offs(tokens)
-    for text in tokens.positions.keys() & everyday_names():
-        for index in tokens.positions[text]:  # «мама Тёмы», «у Светы»
-            if tokens.case[index] is Case.CAPITAL and max(tokens.place[index], tokens.org[index]) < 0.5:
-                yield index, "dictionary"
+    for index in tokens.spelt(everyday_names()):  # «мама Тёмы», «у Светы»
+        if tokens.case[index] is Case.CAPITAL and max(tokens.place[index], tokens.org[index]) < 0.5:
+            yield index, "dictionary"
 
 
 def _after_sign_offs(tokens: Tokens) -> Iterator[tuple[int, str]]:
-    for phrase in words("people", "sign_offs"):
-        parts = phrase.split()
-        for last in tokens.positions.get(parts[-1], ()):
-            if [word.text for word in tokens.word[last - len(parts) + 1 : last + 1]] != parts:
-                continue
-            index = last + 1
-            while index < tokens.count and tokens.text[index] in (",", "!", BREAK):
-                index += 1
-            word = tokens.word[index]
-            closes = index > last + 1 or len(parts) > 2
-            if closes and tokens.case[index] >= Case.OPENING and not word.stop and not word.function:
-                short_line = BREAK in tokens.text[index + 1 : index + 5] or len(parts) > 2
-                if (
-                    (word.latin and short_line and len(word.text) > 1)
-                    or word.score > 0.02
-                    or not (word.common or word.latin)
-                ):
-                    yield index, "signature"
+    phrases = [phrase.split() for phrase in words("people", "sign_offs")]
+    for last in tokens.spelt({phrase[-1] for phrase in phrases}):
+        length = max(len(phrase) * (tokens.lower[last - len(phrase) + 1 : last + 1] == phrase) for phrase in phrases)
+        index = last + 1
+        while index < tokens.count and tokens.text[index] in (",", "!", BREAK):
+            index += 1
+        word = tokens.word[index]
+        closes = length > 2 or (length and index > last + 1)
+        if closes and tokens.case[index] >= Case.OPENING and not word.stop and not word.function:
+            short_line = BREAK in tokens.text[index + 1 : index + 5] or length > 2
+            in_latin = word.latin and short_line and len(word.text) > 1
+            if in_latin or word.score > 0.02 or not (word.common or word.latin):
+                yield index, "signature"
 
 
 def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
-    for index, word in enumerate(tokens.word):
-        if not word.latin or not tokens.is_word(index) or word.stop:
+    for index in tokens.flagged("latin"):
+        word = tokens.word[index]
+        if word.stop:
             continue
         token, after = tokens.text[index], tokens.word[index + 1]
         if after.is_in("organisations", "technologies") or tokens.source[tokens.start[index] - 1] in "/_":
@@ -271,18 +268,17 @@ def speaker_stretches(tokens: Tokens) -> Iterator[tuple[int, int]]:
 
 def by_forms(tokens: Tokens, forms: Collection[str], rule: str) -> Iterator[tuple[int, str]]:
     """The other forms of names that are known: «Мороз» the person goes, and «ударил мороз» stays."""
-    has_capitals = tokens.has_capitals
-    for text in tokens.positions.keys() & forms:
-        for index in tokens.positions[text]:
-            word, case = tokens.word[index], tokens.case[index]
-            opens_as_noun = case is Case.OPENING and word.nominal and len(text) > 3  # «Сорока», also a numeral.
-            if len(text) < 2 or ((word.stop or word.function) and case is not Case.CAPITAL and not opens_as_noun):
-                continue
-            if word.latin or len(text) < 3:
-                if tokens.text[index][0].isupper() or (len(text) > 3 and not word.in_news) or not has_capitals:
-                    yield index, rule
-            elif not word.common:
-                if not (word.place and tokens.place[index] > 0.9):
-                    yield index, rule
-            elif tokens.text[index][0].isupper() or (case is Case.SILENT and (not has_capitals or word.score > 0.5)):
+    for index in tokens.spelt(forms):
+        word, case, length = tokens.word[index], tokens.case[index], len(tokens.text[index])
+        capital = tokens.text[index][0].isupper()
+        opens_as_noun = case is Case.OPENING and word.nominal and length > 3  # «Сорока», also a numeral.
+        if length < 2 or ((word.stop or word.function) and case is not Case.CAPITAL and not opens_as_noun):
+            continue
+        if word.latin or length < 3:
+            if capital or (length > 3 and not word.in_news) or not tokens.has_capitals:
                 yield index, rule
+        elif not word.common:
+            if not (word.place and tokens.place[index] > 0.9):
+                yield index, rule
+        elif capital or (case is Case.SILENT and (word.score > 0.5 or not tokens.has_capitals)):
+            yield index, rule
