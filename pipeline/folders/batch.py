@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.folders import holds
 from pipeline.folders.database import transaction
@@ -18,6 +19,9 @@ from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, sn
 from pipeline.folders.withdraw import drop, reconcile
 from pipeline.folders.workspace import Options, Workspace, dump_options
 from presets.policy import PolicyError
+
+if TYPE_CHECKING:
+    from pipeline.folders.slow_reads import SlowReads
 
 
 def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | None = None) -> Summary:
@@ -45,10 +49,11 @@ def rebuild(space: Workspace) -> Summary:
 
 
 class Batch:
-    """`unattended` is for the daemon, which waits for files to settle and has its own times for trying again."""
+    """Only the daemon gives `slow`. It also waits for files to settle, and has its own times for trying again."""
 
-    def __init__(self, space: Workspace, options: str, *, unattended: bool = False) -> None:
-        self._space, self._options, self._unattended = space, options, unattended
+    def __init__(self, space: Workspace, options: str, slow: SlowReads | None = None) -> None:
+        self._space, self._options, self._slow = space, options, slow
+        self._unattended = slow is not None
         self._programs = Programs()
         self._built: set[int | None] = set()
 
@@ -134,7 +139,7 @@ class Batch:
             return False
         from pipeline.folders.build import build
 
-        built = build(self._space, sources, options, self._programs, unattended=self._unattended)
+        built = build(self._space, sources, options, self._programs, self._slow)
         self._built |= built
         return bool(built)
 

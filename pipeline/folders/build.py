@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pipeline.folders import holds
 from pipeline.folders.executor import Task, run_tasks
@@ -14,12 +15,16 @@ from pipeline.folders.names import readable_path
 from pipeline.folders.notes import printable
 from pipeline.folders.programs import Programs
 from pipeline.folders.publish import Publisher, Trace
+from pipeline.folders.slow_reads import Read, SlowReads
 from pipeline.folders.sources import Source, snapshot, stamp_at
 from pipeline.folders.spool import Slot, Spool
 from pipeline.folders.withdraw import follow_vault
 from pipeline.folders.workspace import Workspace
 from pipeline.mask.learn import Known, Lesson, learn, recall
 from pipeline.outcome import Hold, Outcome, quarantined
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 _COST_OF_A_FILE = 2000
 """In bytes of content, for the time estimate."""
@@ -42,16 +47,16 @@ class _Job:
 
 
 def build(
-    space: Workspace, sources: Sequence[Source], options: str, programs: Programs, *, unattended: bool
+    space: Workspace, sources: Sequence[Source], options: str, programs: Programs, slow: SlowReads | None
 ) -> set[int | None]:
-    """Returns the files that got a result. When `unattended`, one that is still being written is left for later."""
+    """Returns the files that got a result. With `slow`, one that is slow or still changing is left for later."""
     with closing(Spool(space.scratch)) as spool:
-        return _Build(space, spool, options, unattended).run(sources, Publisher(space, programs))
+        return _Build(space, spool, options, slow).run(sources, Publisher(space, programs))
 
 
 class _Build:
-    def __init__(self, space: Workspace, spool: Spool, options: str, unattended: bool) -> None:
-        self._space, self._spool, self._options, self._unattended = space, spool, options, unattended
+    def __init__(self, space: Workspace, spool: Spool, options: str, slow: SlowReads | None) -> None:
+        self._space, self._spool, self._options, self._slow = space, spool, options, slow
         settings = space.settings(options)
         # Corrections stay out of the fingerprint: each one withdraws just the files that it touches.
         self._fingerprint, self._audited = settings.fingerprint, settings.auditor is not None
@@ -63,31 +68,42 @@ class _Build:
         self._analyse(largest_first)
         self._learn(by_name)
         follow_vault(self._space)
-        for job, outcome in self._produce(largest_first):
+        for job, outcome in self._produce([job for job in largest_first if job.lesson or job.outcome]):
             self._hand_over(job, outcome, publisher)
         publisher.flush()
         return publisher.published
 
     def _analyse(self, jobs: Sequence[_Job]) -> None:
-        listener = self._space.listener
-        listener.stage("Reading", sum(job.cost for job in jobs))
-        for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs), len(jobs)):
-            result = _opened(reply)
-            if isinstance(result, Outcome):
-                job.outcome = self._keep(result)
-            else:
-                job.lesson, job.analysis = map(self._spool.put, result)
-            listener.advance(job.cost)
+        self._space.listener.stage("Reading", sum(job.cost for job in jobs))
+        adopt = self._leave_running if self._slow else None
+        for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs), len(jobs), adopt):
+            self._take_analysis(job, reply)
+
+    def _take_analysis(self, job: _Job, reply: bytes | Hold) -> None:
+        result = quarantined(reply) if isinstance(reply, Hold) else pickle.loads(reply)
+        if isinstance(result, Outcome):
+            job.outcome = self._keep(result)
+        else:
+            job.lesson, job.analysis = map(self._spool.put, result)
+        self._space.listener.advance(job.cost)
+
+    def _leave_running(self, running: Sequence[tuple[_Job, Future[bytes | Hold]]]) -> bool:
+        reads = [Read(job.source, self._settings, future) for job, future in running]
+        return self._slow is not None and self._slow.adopt(reads)
 
     def _analysis_tasks(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Task]]:
         for job in jobs:
+            if self._slow and self._slow.is_reading(job.source):
+                continue
             data = snapshot(job.source)
             if isinstance(data, Hold):
-                job.outcome = self._keep(quarantined(data))
-                self._space.listener.advance(job.cost)
+                self._take_analysis(job, data)
                 continue
             job.digest, job.seconds = digest_of(data), self._space.limits.seconds_for(data, audited=self._audited)
-            yield job, self._task("analyse", job, data, readable_path(job.source.name))
+            if self._slow and (reply := self._slow.claim(job.source, self._settings)):
+                self._take_analysis(job, reply)
+            else:
+                yield job, self._task("analyse", job, data, readable_path(job.source.name))
 
     def _learn(self, jobs: Sequence[_Job]) -> None:
         """In one transaction and in sorted order: labels depend neither on the workers nor on where a run died."""
@@ -135,7 +151,7 @@ class _Build:
     def _hand_over(self, job: _Job, outcome: Outcome, publisher: Publisher) -> None:
         source = job.source
         if source.stamp and stamp_at(source.path) != source.stamp:
-            if self._unattended:
+            if self._slow:
                 return
             outcome = quarantined(holds.CHANGING)
         record = self._space.ledger.find(source.root.key, source.name) or Record(None, source.root.key, source.name)
@@ -148,10 +164,6 @@ class _Build:
 
     def _keep(self, value: object) -> Slot:
         return self._spool.put(pickle.dumps(value))
-
-
-def _opened(reply: bytes | Hold) -> Outcome | tuple[bytes, bytes]:
-    return quarantined(reply) if isinstance(reply, Hold) else pickle.loads(reply)
 
 
 def _trace(lesson: Lesson, known: Known) -> Trace:

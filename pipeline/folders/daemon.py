@@ -13,11 +13,14 @@ from pipeline.folders.faults import RunError, explain
 from pipeline.folders.hints import EVERYTHING, Hints
 from pipeline.folders.layout import DAEMON_LOCK, POLICY, STATE, Presence
 from pipeline.folders.settle import Settled, Settling
-from pipeline.folders.sources import missing, scan, stamp_at
+from pipeline.folders.slow_reads import SlowReads
+from pipeline.folders.sources import Source, missing, scan, stamp_at
 from pipeline.folders.workspace import Options, Workspace, dump_options
 
 _BUSY_TICK, _IDLE_TICK = 0.05, 0.5
 _WARM_UP_SECONDS = 600
+_WARM_WORKERS = 4
+"""Enough for a handful of files at once. The others load their models when a burst needs them."""
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 10, 86_400
 _LONGEST_PAUSE_SECONDS = 30
 
@@ -50,6 +53,7 @@ class _Daemon:
         self._inode = 0
         self._presence = Presence(space.red / STATE / DAEMON_LOCK)
         self._settling = Settling(self._root, timing.settle, local=not timing.poll)
+        self._slow = SlowReads(space.red, space.executor.jobs)
         self._policy = stamp_at(space.red / POLICY)
         self._next_rescan = self._next_poll = self._policy_settles = 0.0
         self._retries: dict[str, tuple[float, float]] = {}
@@ -57,17 +61,15 @@ class _Daemon:
         self._trouble, self._pause = "", 0.0
 
     def start(self) -> None:
-        settings = pickle.dumps(self._space.settings(self._options))
         self._presence.keep()
         self._listen()
-        warm_up = self._space.executor.submit(Task("warm_up", settings, pickle.dumps(()), _WARM_UP_SECONDS))
-        if not isinstance(warm_up.result(), bytes):
-            raise RunError("the models could not be loaded; check the installation and --max-memory")
+        self._warm_up()
         self._space.listener.notice("watching RED; stop with Ctrl-C")
 
     def close(self) -> None:
         if self._hints:
             self._hints.stop()
+        self._slow.close()
         self._presence.close()
 
     def turn(self) -> None:
@@ -84,6 +86,13 @@ class _Daemon:
             if self._trouble and not self._settling and self._next_rescan:
                 self._space.listener.notice("working again")
                 self._trouble, self._pause = "", 0
+
+    def _warm_up(self) -> None:
+        executor, settings = self._space.executor, pickle.dumps(self._space.settings(self._options))
+        task = Task("warm_up", settings, pickle.dumps(()), _WARM_UP_SECONDS)
+        for future in [executor.submit(task) for _ in range(min(executor.jobs, _WARM_WORKERS))]:
+            if not isinstance(future.result(), bytes):
+                raise RunError("the models could not be loaded; check the installation and --max-memory")
 
     def _work(self) -> None:
         names = self._wait()
@@ -103,8 +112,8 @@ class _Daemon:
             self._look(name, known if rescan or name in due else None)
         settled = self._settling.take()
         settled.sources = known.sources | settled.sources
-        if settled or rescan or due:
-            self._process(settled, due)
+        if (read := self._slow.finished()) or settled or rescan or due:
+            self._process(settled, due, read)
         if rescan:
             self._next_rescan = time.monotonic() + self._timing.rescan
 
@@ -147,15 +156,21 @@ class _Daemon:
         for name in missing(recorded, found):
             self._settling.notice(name, None)
 
-    def _process(self, settled: Settled, due: set[str]) -> None:
-        space = self._space
+    def _process(self, settled: Settled, due: set[str], read: list[Source]) -> None:
+        """`read` are the slow files of earlier batches. Those of other folders are on record as withdrawn."""
+        space, resumed = self._space, {source.name: source for source in read if not source.root.key}
+        settled.sources = resumed | settled.sources
         with space.writing():
             self._presence.keep()
-            batch = Batch(space, self._options, unattended=True)
+            batch = Batch(space, self._options, self._slow)
             batch.start()
             batch.forget(self._root, settled.gone)
-            batch.finish(settled.sources.values(), due)
+            batch.finish(settled.sources.values(), due | resumed.keys())
+            self._slow.discard(read)
+        planned = dict(self._retries)
         self._plan_retries(settled, due)
+        if self._retries.items() - planned.items():
+            self._warm_up()  # A passing failure may have cost a worker its life.
 
     def _plan_retries(self, settled: Settled, due: set[str]) -> None:
         """A file that hangs its worker every time must not take the daemon's whole day."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from pipeline.outcome import Hold
@@ -21,6 +21,7 @@ _BUNDLE_SECONDS = 90
 _BUNDLES_FOR_EACH_JOB = 8
 _BUNDLES_AHEAD = 12
 _BYTES_AHEAD = 32 * 2**20
+_PATIENCE_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,16 @@ class Executor(Protocol):
         """Stop at once, whatever is running."""
 
 
-def run_tasks(executor: Executor, tasks: Iterable[tuple[Key, Task]], count: int) -> Iterator[tuple[Key, bytes | Hold]]:
+def run_tasks(
+    executor: Executor,
+    tasks: Iterable[tuple[Key, Task]],
+    count: int,
+    adopt: Callable[[list[tuple[Key, Future[bytes | Hold]]]], bool] | None = None,
+) -> Iterator[tuple[Key, bytes | Hold]]:
     """Results as they come, for about `count` tasks. They are drawn only far enough ahead to keep the workers busy.
 
     Small tasks travel in bundles. When a bundle fails its tasks run again one by one, so only the guilty one is held.
+    The last tasks, if they are slow, are offered to `adopt`. Those that it takes run on, and give no result here.
     """
     running: dict[Future[bytes | Hold], list[tuple[Key, Task]]] = {}
     done: SimpleQueue[Future[bytes | Hold]] = SimpleQueue()
@@ -61,9 +68,8 @@ def run_tasks(executor: Executor, tasks: Iterable[tuple[Key, Task]], count: int)
         held += _size(bundle)
         future.add_done_callback(done.put)
 
-    def collect() -> Iterator[tuple[Key, bytes | Hold]]:
+    def collect(future: Future[bytes | Hold]) -> Iterator[tuple[Key, bytes | Hold]]:
         nonlocal held
-        future = done.get()
         bundle, reply = running.pop(future), future.result()
         held -= _size(bundle)
         if len(bundle) == 1:
@@ -78,9 +84,14 @@ def run_tasks(executor: Executor, tasks: Iterable[tuple[Key, Task]], count: int)
         for bundle in _bundles(tasks, min(count // (_BUNDLES_FOR_EACH_JOB * jobs), _BUNDLE_TASKS)):
             submit(bundle)
             while len(running) > 2 * jobs + _BUNDLES_AHEAD or (held > _BYTES_AHEAD and len(running) > jobs):
-                yield from collect()
+                yield from collect(done.get())
         while running:
-            yield from collect()
+            try:
+                yield from collect(done.get(timeout=_PATIENCE_SECONDS if adopt else None))
+            except Empty:
+                alone = [(bundle[0][0], future) for future, bundle in running.items() if len(bundle) == 1]
+                if adopt and len(alone) == len(running) and adopt(alone):
+                    running.clear()
     finally:
         for future in running:
             future.cancel()

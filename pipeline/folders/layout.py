@@ -14,6 +14,8 @@ STATE = ".pii-mask"
 QUARANTINE = "quarantine"
 POLICY = "policy.yaml"
 DAEMON_LOCK = "daemon.lock"
+READING_LOCK = "reading.lock"
+"""Held while a worker reads between batches, and may be using the scratch folder."""
 
 
 def vault_path(red: Path) -> Path:

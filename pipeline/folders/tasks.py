@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 
 from pipeline import steps
 from pipeline.auditor import AuditorError
@@ -12,6 +13,8 @@ from pipeline.mask.vault import VaultError
 from pipeline.outcome import Outcome
 from pipeline.settings import Settings
 from presets.policy import PolicyError
+
+_USUAL_READERS = ("pdf", "sheets.xlsx", "word")
 
 
 def perform(step: str, settings: bytes, payload: bytes) -> bytes:
@@ -54,6 +57,8 @@ def _warm_up(settings: Settings) -> None:
     from pipeline.detect import warm_up
 
     warm_up(settings.policy("default").ner)
+    for reader in _USUAL_READERS:
+        import_module(f"extractors.{reader}")
 
 
 def _call(settings: Settings, job: Callable[[], object]) -> object:

@@ -15,7 +15,17 @@ from pipeline.folders.audit import AuditLog, audit_path
 from pipeline.folders.database import copy_database
 from pipeline.folders.executor import Executor
 from pipeline.folders.faults import NotFound
-from pipeline.folders.layout import POLICY, STATE, check_apart, lock, prepare_red, real, vault_path
+from pipeline.folders.layout import (
+    POLICY,
+    READING_LOCK,
+    STATE,
+    check_apart,
+    is_locked,
+    lock,
+    prepare_red,
+    real,
+    vault_path,
+)
 from pipeline.folders.ledger import Ledger
 from pipeline.folders.limits import Limits
 from pipeline.folders.progress import Listener
@@ -140,6 +150,8 @@ class Workspace:
 
     def _clear_scratch(self) -> None:
         """A worker that was killed leaves its converter's copy of the document."""
+        if is_locked(self.red / STATE / READING_LOCK):
+            return
         for path in self.scratch.glob("*"):
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path, ignore_errors=True)

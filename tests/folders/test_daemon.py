@@ -134,6 +134,28 @@ def test_the_daemon_outlives_its_worker_and_does_not_spin_on_the_file(site):
         assert daemon.log().count("died") == 1
 
 
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_slow_file_does_not_keep_later_files_waiting(site, edited):
+    reads, mended = site.folder / "reads", site.folder / "mended"
+    environment = os.environ | {"PYTHONPATH": SABOTEUR, "READS": str(reads), "MENDED": str(mended)}
+    with watching(site, "--jobs", 2, "--rescan", 0.3, env=environment) as daemon:
+        site.put("slow.txt", f"{CALL}план @slow")
+        wait_for(lambda: reads.read_text())
+        site.put("order.txt", ORDER)
+        green_becomes(site, "order.txt.md")
+        assert site.run(site.put("a.txt", PLAIN, site.folder)).code == 0
+        if edited:
+            site.put("slow.txt", CALL)
+            wait_for(lambda: "slow.txt.md" in site.published())
+        mended.touch()
+        wait_for(lambda: "+7 000" in site.published().get("order.txt.md", ""))
+        site.put("last.txt", PLAIN)
+        green_becomes(site, "order.txt.md", "slow.txt.md", "a.txt.md", "last.txt.md")
+    assert ("план" in site.published()["slow.txt.md"]) is not edited
+    assert reads.read_text().split().count("slow.txt") == 1 + edited
+    assert "quarantined" not in daemon.log()
+
+
 def test_a_daemon_a_batch_and_unmask_run_at_the_same_time(site):
     site.put("first.txt", ANNA)
     with watching(site):

@@ -1,14 +1,19 @@
+import io
 import os
 import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from extractors.limits import MAX_UNZIPPED_BYTES
 from tests.conftest import COMMAND, files_in
+from tests.extractors import samples
 from tests.folders.daemons import alive, wait_for
 from tests.folders.texts import ANNA, GLEB, PLAIN
 
@@ -48,6 +53,43 @@ def test_a_hung_worker_is_killed_with_its_children_and_the_failure_does_not_stic
     wait_for(lambda: not alive(int((sabotaged.folder / "CHILD_PID").read_text())))
     (sabotaged.folder / "MENDED").touch()
     assert sabotaged.run("--no-ner", "--types", "PHONE").lines[0]["status"] == "green"
+
+
+def test_one_huge_file_starts_first_and_the_other_worker_reads_the_rest(sabotaged):
+    reads = sabotaged.folder / "reads"
+    for number in range(600):
+        sabotaged.put(f"{number}.txt", PLAIN)
+    sabotaged.put("z.txt", PLAIN * 6000 + "@slow")
+    environment = os.environ | {"PYTHONPATH": SABOTEUR, "READS": str(reads)}
+    command = [*COMMAND, "run", "--jobs", "2", "--no-ner", "--timeout", "600", *sabotaged.flags]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as run:
+        try:
+            wait_for(lambda: len(reads.read_text().split()) == 601)
+        finally:
+            (sabotaged.folder / "MENDED").touch()
+    assert (run.returncode, len(sabotaged.published())) == (0, 601)
+
+
+def test_files_past_the_limits_of_unzipped_size_and_nesting_cost_only_themselves(site):
+    bomb = io.BytesIO(samples.build_docx())
+    with zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/footer9.xml", b"")
+        archive.filelist[-1].file_size = MAX_UNZIPPED_BYTES + 1
+    site.put("bomb.docx", bomb.getvalue())
+    site.put("deep.json", '{"a": ' * 5000 + "1" + "}" * 5000)
+    site.put("z.txt", GLEB)
+    assert [row["causes"] for row in site.run().lines] == [["too_large"], ["too_deep"], []]
+
+
+def test_a_run_and_its_workers_open_no_connection(site):
+    for extension, build in samples.BUILDERS.items():
+        site.put(f"a.{extension}", build())
+    noted = site.folder / "connections"
+    environment = os.environ | {"PYTHONPATH": SABOTEUR, "CONNECTIONS": str(noted)}
+    assert site.spawn("run", env=environment).code in (0, 3)
+    assert (len(site.published()), noted.exists()) == (len(samples.BUILDERS), False)
+    subprocess.run([sys.executable, "-c", "import socket; socket.socket().bind(('127.0.0.1', 0))"], env=environment)
+    assert noted.exists(), "a connection would have been noticed"
 
 
 def test_a_crash_is_tried_again_with_the_same_flags(sabotaged):

@@ -4,7 +4,18 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+
+
+def note_connection(event, args):
+    if event in ("socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        with open(os.environ["CONNECTIONS"], "a") as file:
+            file.write(f"{event}\n")
+
+
+if "CONNECTIONS" in os.environ:
+    sys.addaudithook(note_connection)
 
 if "pipeline.folders.worker" in sys.orig_argv:
     from pipeline import production, steps
@@ -17,6 +28,14 @@ if "pipeline.folders.worker" in sys.orig_argv:
                 file.write(str(subprocess.Popen(["sleep", "600"]).pid))
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             time.sleep(600)
+        if "READS" in os.environ:
+            with open(os.environ["READS"], "a") as file:
+                file.write(f"{path[-1]}\n")
+        if b"@slow" in data:
+            with tempfile.NamedTemporaryFile() as converted:
+                while not os.path.exists(os.environ["MENDED"]):
+                    time.sleep(0.05)
+                os.stat(converted.name)
         if b"@crash" in data and not os.path.exists(os.environ.get("MENDED", "")):
             print(data.decode(), file=sys.stderr, flush=True)
             os.kill(os.getpid(), signal.SIGSEGV)
