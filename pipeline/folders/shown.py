@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from extractors import extract
 from extractors.causes import Unreadable
-from pipeline.detect.view import View, blank_out
+from pipeline.detect.view import BLANK, View, blank_out
+from pipeline.mask.modes import RESIDUE
+from presets.policy import Policy
 
 
 def text_shown(data: bytes, output: str) -> str | None:
@@ -17,12 +19,14 @@ def text_shown(data: bytes, output: str) -> str | None:
     return f"{path}\n\n{text.replace('<br>', ' ')}"
 
 
-def terms_shown(data: bytes, output: str, never_hide: tuple[str, ...] = ()) -> set[str] | None:
-    """Whatever in the file the vault could know as a term."""
+def terms_shown(data: bytes, output: str, policy: Policy | None = None) -> set[str] | None:
+    """Whatever in the file the vault could know as a term, but for what the policy lets stay."""
     from pipeline.detect.phrases import phrases_of
     from pipeline.detect.spread import terms_in
 
     if (text := text_shown(data, output)) is None:
         return None
+    if policy and any(policy.mode_of(type) == "partial" for type in policy.hidden):
+        text = RESIDUE.sub(BLANK, text)
     view = View(text).text
-    return terms_in(blank_out(view, phrases_of(never_hide).spans(view)))
+    return terms_in(blank_out(view, phrases_of(policy.never_hide if policy else ()).spans(view)))

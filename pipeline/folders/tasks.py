@@ -50,7 +50,7 @@ def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) 
 def _inspect(settings: Settings, data: bytes, name: str) -> set[str] | None:
     from pipeline.folders.shown import terms_shown
 
-    return terms_shown(data, name, settings.policy("default").never_hide)
+    return terms_shown(data, name, settings.policy("default"))
 
 
 def _warm_up(settings: Settings) -> None:

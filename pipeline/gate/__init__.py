@@ -16,6 +16,8 @@ from pipeline.mask.modes import RESIDUE
 from presets.policy import TYPES, Policy
 
 _BARE_LABEL = re.compile(rf"(?:{'|'.join(TYPES)})(?:_\d{{1,8}}|(?![A-Za-z]))")
+# A short form that is not the agreed one: more digits, more letters of a mailbox, a second initial.
+_HALF_MASKED = re.compile(rf"\dX+|X{{2}}[X) -]{{0,12}}\d|(?<=\w)(?:\\?\*){{1,9}}@|(?<={BLANK}) ?[А-ЯЁA-Z]\.")
 
 
 class Doubt(NamedTuple):
@@ -34,9 +36,8 @@ class Verdict:
 
 def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str] = ()) -> Verdict:
     """`residues` are the short forms that the partial mode may leave, exactly as it may write them."""
-    view = View(_without_residues(buffer.replace("<br>", "    "), residues))
-    text = _without_allowed(view, policy)
-    survivors = surviving_pieces(view.text, secrets) | surviving_terms(text, secrets)
+    view, text, survivors = _find_survivors(buffer.replace("<br>", "    "), secrets, policy, residues)
+    survivors |= surviving_pieces(view.text, secrets)
     doubts = [*doubtful_numbers(text, policy.hidden), *(doubtful_names(text) if "PERSON" in policy.hidden else ())]
     return Verdict(survivors, sorted(Doubt(*view.span(start, end), rule) for start, end, rule in doubts))
 
@@ -53,15 +54,23 @@ def check_native(
 
     contents = read_contents(data, format)
     code = code_texts(contents)
-    prose_view, code_view = (View(_without_residues(BARRIER.join(texts), residues)) for texts in (contents.prose, code))
-    survivors = surviving_pieces(prose_view.text, secrets) | unaccounted(contents, code, checked, secrets)
-    for view in (prose_view, code_view):
-        survivors |= surviving_terms(_without_allowed(view, policy), secrets)
-    return survivors
+    view, _, in_prose = _find_survivors(BARRIER.join(contents.prose), secrets, policy, residues)
+    _, _, in_code = _find_survivors(BARRIER.join(code), secrets, policy, residues)
+    return in_prose | in_code | surviving_pieces(view.text, secrets) | unaccounted(contents, code, checked, secrets)
 
 
-def _without_allowed(view: View, policy: Policy) -> str:
-    return blank_out(view.text, phrases_of(policy.never_hide).spans(view.text))
+def _find_survivors(
+    buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str]
+) -> tuple[View, str, set[str]]:
+    """The buffer's view, its text without what the policy never hides, and what may stand nowhere in it."""
+    buffer = _without_residues(buffer, residues)
+    view = View(buffer)
+    text = blank_out(view.text, phrases_of(policy.never_hide).spans(view.text))
+    survivors = surviving_terms(text, secrets)
+    if residues and (traces := {trace.strip().replace("\\", "") for trace in _HALF_MASKED.findall(buffer)}):
+        source = BARRIER.join(secrets.texts).replace("\\", "")
+        survivors.update(trace for trace in traces if trace not in source)
+    return view, text, survivors
 
 
 def passes_as_name(name: str, secrets: Secrets, policy: Policy) -> bool:
