@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -47,10 +48,10 @@ def settings_from(args: argparse.Namespace, default_policy: Path | None = None) 
 
 
 def options_from(args: argparse.Namespace, default_policy: Path | None = None) -> dict[str, Any]:
-    """The masking flags as the arguments of `make_settings`. `default_policy` counts if it exists."""
+    """The masking flags as the arguments of `make_settings`. `default_policy` counts even as a broken link."""
     return {
         "preset": args.preset,
-        "policy": args.policy or (default_policy if default_policy and default_policy.exists() else None),
+        "policy": args.policy or (default_policy if default_policy and os.path.lexists(default_policy) else None),
         "types": None if args.types is None else args.types.split(","),
         "ner": not args.no_ner,
         "mode": args.mode,

@@ -8,7 +8,7 @@ import os
 import signal
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from pipeline.cli.errors import OK, UsageError
 from pipeline.cli.flags import add_masking_flags, number, options_from
@@ -38,23 +38,22 @@ def register(commands: Any) -> None:
         "--timeout", type=number(float, 0.05, 86_400), metavar="SECONDS", help="for one document (default: by its size)"
     )
     add("--max-memory", type=number(int, 256, 2**24), metavar="MB", help="for one worker (default: 4096)")
-    add_masking_flags(parser)
+    add_masking_flags(parser, formats=False)
     parser.set_defaults(handler=_serve)
 
 
-def _serve(args: argparse.Namespace) -> int:
+def _serve(args: argparse.Namespace) -> NoReturn:
     from importlib.util import find_spec
 
     if not all(map(find_spec, _EXTRA)):
         raise UsageError("`serve` needs the server extra; in the project's folder, run: pip install '.[server]'")
-    if args.format != "markdown":
-        raise UsageError("the server gives text only; use `pii-mask mask --format native` for a file")
     # A background job starts with SIGINT ignored.
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)
     with _listen(args.port) as listener, suppress(KeyboardInterrupt):
         _run(args, listener)
-    return OK
+    # All is closed. An ordinary exit would wait for minutes for any thread that still waits for a model.
+    os._exit(OK)
 
 
 def _listen(port: int) -> socket.socket:
@@ -85,9 +84,7 @@ def _run(args: argparse.Namespace, listener: socket.socket) -> None:
     handler.addFilter(logging.Filter("pipeline.server"))
     logging.basicConfig(format="pii-mask: %(message)s", handlers=[handler])
 
-    options = cast(Options, options_from(args))
-    if not args.policy and os.path.lexists(args.red / POLICY):
-        options["policy"] = args.red / POLICY
+    options = cast(Options, options_from(args, args.red / POLICY))
     limits, port = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB), listener.getsockname()[1]
     with open_service(args.red, args.green, options, choose_model(args.model), limits, port) as service:
         print(f"The page and the API: http://{_ADDRESS}:{port}/")

@@ -72,6 +72,9 @@ def test_a_file_by_path_or_as_bytes(tmp_path):
     assert MASKED in result.text
     assert [value for value, *_ in marked(result)] == ["Анна Ветрова", "+7 916 555-01-43"]
     assert mask_file(buffer.getvalue()).text == result.text
+    native = mask_file(path, format="native")
+    assert (result.suffix, native.suffix, native.text) == (".md", "", None)
+    assert MASKED in docx.Document(io.BytesIO(native.content)).paragraphs[0].text
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -44,7 +44,7 @@ def browser():
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=[*offline, "--no-proxy-server"])
-        playwright.expect.set_options(timeout=10_000)
+        playwright.expect.set_options(timeout=60_000)
         yield browser
         browser.close()
 

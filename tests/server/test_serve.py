@@ -45,7 +45,7 @@ def test_a_stuck_request_holds_up_neither_the_others_nor_the_end(tmp_path):
     with ThreadPoolExecutor(1) as client, Ollama() as ollama, Anthropic() as claude:
         for mock in (ollama, claude):
             mock.script = [mock.silence]
-        flags = ("--jobs", 1, "--audit", "--no-ner", "--timeout", 5, "--model", "claude")
+        flags = ("--jobs", 1, "--audit", "--no-ner", "--timeout", 4, "--model", "claude")
         with running(tmp_path, ollama.environment | claude.environment, *flags) as server:
             # A request cannot dismiss the server's auditor.
             stuck = client.submit(server.post, "/mask", text="Склад открыт.", audit=False)
