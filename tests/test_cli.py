@@ -9,14 +9,15 @@ import pytest
 from pipeline.cli import main
 from pipeline.folders import batch
 from tests.conftest import COMMAND
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, MARKED
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, GLEB, MARKED
 
 
-def on_a_terminal(site, *args):
+def on_a_terminal(site, *args, typed=""):
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "200"}
     output = b""
-    with subprocess.Popen([*COMMAND, *args, *site.flags], stdout=theirs, stderr=theirs, env=environment):
+    os.write(ours, typed.encode())
+    with subprocess.Popen([*COMMAND, *args, *site.flags], stdin=theirs, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)
         with suppress(OSError):
             while chunk := os.read(ours, 4096):
@@ -49,7 +50,7 @@ def test_help_and_version_load_nothing_heavy(flag):
         (["report", "--since", "yesterday"], "such as"),
         (["report", "--all", "--run", "1"], "not both"),
         (["quarantine", "hide", "[PERSON_1]"], "is a label"),
-        (["vault"], "ACTION"),
+        (["vault", "erase"], "choose from"),
     ],
 )
 def test_wrong_usage_is_exit_2_with_a_way_out(site, args, hint):
@@ -83,7 +84,7 @@ def test_without_a_terminal_lines_are_plain_and_name_no_file(site):
     assert site.call("run").out.splitlines()[:4] == [
         "file 1: green (default)",
         "file 2: quarantined: the file is damaged or incomplete",
-        "files: 1 green, 0 partial, 1 quarantined, 0 unchanged",
+        "files: 1 green, 0 partial, 1 quarantined; 0 of these unchanged",
         "hidden: PERSON 1, PHONE 1",
     ]
 
@@ -96,10 +97,29 @@ def test_a_terminal_gets_progress_and_a_table_and_names_stay_text(site):
     assert all(word in run for word in ("Reading", "%", "quarantined", "PERSON", "a.txt -> a.txt.md"))
     shown = on_a_terminal(site, "quarantine", "show", name)
     assert "[red]значится" in shown.replace("\\", "")
-    assert MARKED.removeprefix("a1b2") in shown
+    assert MARKED.removeprefix("a1b2-") in shown
     for output in (run, shown, on_a_terminal(site, "quarantine", "list")):
         assert "[bold]:smile:\\x1b]0;x" in output
         assert "\x1b]0;x" not in output
+
+
+def test_a_terminal_is_shown_whom_it_erases_or_merges_and_is_asked(site):
+    site.put("a.txt", ANNA + GLEB)
+    site.run()
+    before = site.published()
+    for command in (["forget", "PERSON_2"], ["merge", "PERSON_1", "PERSON_2"]):
+        shown = on_a_terminal(site, "vault", *command, typed="\n")
+        assert all(words in shown for words in ("Тарханов", "nothing was changed"))
+    assert (site.published(), "Тарханов" in site.unmask("[PERSON_2]")) == (before, True)
+    assert "Erased: [PERSON_2]" in on_a_terminal(site, "vault", "forget", "PERSON_2", typed="да\n")
+    assert "Erased: [PERSON_1]" in on_a_terminal(site, "vault", "forget", "PERSON_1", "--yes")
+
+
+def test_quarantine_and_vault_alone_list_and_count(site):
+    site.put("a.pdf", BROKEN_PDF)
+    site.run()
+    assert site.call("quarantine") == site.call("quarantine", "list")
+    assert site.call("vault") == site.call("vault", "stats")
 
 
 def test_a_locale_without_utf8_gives_the_same_result(site):

@@ -68,24 +68,31 @@ class Display(Listener):
         name = f" ({printable(record.output or '')})" if sys.stderr.isatty() else ""
         self.notice(exposure_message(f"file {record.id}{name}"))
 
-    def close_with(self, summary: Summary, if_none: str = "No files to process.") -> None:
+    def close_with(self, summary: Summary, done: str | None = None) -> None:
+        """`done` tells what an owner's command did, in place of a run's totals."""
         if self._json:
             return
+        if done is not None:
+            print(f"{done} Files rebuilt: {summary.files.total()}.".lstrip())
+        elif summary.files:
+            self._print_totals(summary)
+        else:
+            print("No files to process. Put documents in RED, or name them: pii-mask run FOLDER")
         if summary.withdrawn:
             print(f"Withdrawn and not yet rebuilt: {summary.withdrawn}.")
-        if not summary.files:
-            print(if_none)
-            return
-        files = [*((status, summary.files[status]) for status in STYLES), ("unchanged", summary.unchanged)]
+        if summary.files.total() > summary.files["green"]:
+            print("See what was held, and why: pii-mask quarantine list")
+
+    def _print_totals(self, summary: Summary) -> None:
+        files = [(status, summary.files[status]) for status in STYLES]
         counts = sorted(summary.counts.items(), key=lambda item: (-item[1], item[0]))
         if self._terminal:
-            print_table(("Files", "Count"), files)
+            print_table(("Files", "Count"), [*files, ("of these, unchanged", summary.unchanged)])
             print_table(("Hidden", "Count"), counts)
         else:
-            print("files:", ", ".join(f"{count} {status}" for status, count in files))
+            print("files:", ", ".join(f"{count} {status}" for status, count in files), end="; ")
+            print(f"{summary.unchanged} of these unchanged")
             print("hidden:", ", ".join(f"{type} {count}" for type, count in counts) or "nothing")
-        if not summary.all_green:
-            print("See what was held, and why: pii-mask quarantine list")
 
     def _print_line(self, result: Result) -> None:
         details = "".join(

@@ -72,7 +72,7 @@ def _verify(args: argparse.Namespace) -> int:
         for kind, advice in PROBLEMS.items():
             rows = [(kind, each.output, " ".join(each.labels)) for each in found.problems if each.kind == kind]
             if not args.quiet:
-                print_table(("Problem", "In GREEN", "Shows" if kind == "leak" else ""), rows, advice)
+                print_table(("Problem", "In GREEN", "Shows the value of" if kind == "leak" else ""), rows, advice)
             elif rows:
                 print(f"{kind}: {len(rows)}. {advice}")
         print(f"Files checked: {found.checked}. Problems: {len(found.problems) or 'none'}.")

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.cli.errors import OK, WITHHELD
+from pipeline.cli.errors import OK, WITHHELD, UsageError
 from pipeline.cli.flags import add_owner_flags
 
 if TYPE_CHECKING:
     from pipeline.folders.progress import Summary
     from pipeline.folders.workspace import Workspace
+    from pipeline.mask.vault import Entry
 
 
 def add_command(
@@ -25,11 +27,9 @@ def add_command(
     return parser
 
 
-def add_group(commands: Any, name: str, help: str) -> Any:
+def add_group(commands: Any, name: str, default: Callable[[argparse.Namespace], int], help: str) -> Any:
     """Its flags may stand before the action as well as after it."""
-    parser = commands.add_parser(name, help=help)
-    add_owner_flags(parser)
-    return parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    return add_command(commands, name, default, help).add_subparsers(title="actions", metavar="ACTION")
 
 
 @contextmanager
@@ -46,11 +46,24 @@ def wants_json(args: argparse.Namespace) -> bool:
     return "json" in args
 
 
-def change(args: argparse.Namespace, action: Callable[[Workspace], Summary]) -> int:
+def change(args: argparse.Namespace, action: Callable[[Workspace], Summary], done: str = "") -> int:
     """Do something that rebuilds files, and show them as a run does."""
     from pipeline.cli.display import Display
 
     with opened(args) as space:
         summary = action(space)
-    Display(wants_json(args)).close_with(summary, "Done; no file was rebuilt.")
+    Display(wants_json(args)).close_with(summary, done)
     return OK if summary.all_green else WITHHELD
+
+
+def confirm(args: argparse.Namespace, question: str, entries: Iterable[Entry]) -> None:
+    """A mistyped number would name someone else, so a terminal is shown whom an act with no way back touches."""
+    from pipeline.folders.notes import printable
+
+    if args.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return
+    for entry in entries:
+        print(printable(f"  {entry.label}  {entry.entity.original}"), file=sys.stderr)
+    print(f"{question} This cannot be taken back. [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.buffer.readline().decode(errors="replace").strip().lower() not in ("y", "yes", "д", "да"):
+        raise UsageError("nothing was changed; answer y to go on")

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from pipeline.outcome import Hold
 
 _FILE = "its number in the list, or its name"
+_STICKS = "from now on (`pii-mask quarantine undo WORDS` takes it back)."
 
 
 def register(commands: Any) -> None:
-    actions = add_group(commands, "quarantine", "see what was held and why, and correct or release it")
-    add_command(actions, "list", _list, "list the quarantined and the partial files")
+    actions = add_group(commands, "quarantine", _list, "see what was held and why, and correct or release it")
+    add_command(actions, "list", _list, "list the quarantined and the partial files (the default)")
     add_command(actions, "show", _show, "show the doubtful words in their place").add_argument("file", help=_FILE)
     retry = add_command(actions, "retry", _retry, "build held files again")
     retry.add_argument("files", nargs="*", metavar="FILE", help=f"{_FILE} (default: all that are held)")
@@ -35,7 +36,7 @@ def register(commands: Any) -> None:
 def allow(args: argparse.Namespace) -> int:
     from pipeline.folders.corrections import never_hide
 
-    return change(args, lambda space: never_hide(space, " ".join(args.words)))
+    return change(args, lambda space: never_hide(space, " ".join(args.words)), f"Never hidden {_STICKS}")
 
 
 def _hide(args: argparse.Namespace) -> int:
@@ -44,13 +45,13 @@ def _hide(args: argparse.Namespace) -> int:
 
     if as_label(phrase := " ".join(args.words)):
         raise UsageError("that is a label, which is hidden already; give the words themselves")
-    return change(args, lambda space: always_hide(space, phrase))
+    return change(args, lambda space: always_hide(space, phrase), f"Always hidden {_STICKS}")
 
 
 def _undo(args: argparse.Namespace) -> int:
     from pipeline.folders.corrections import undo
 
-    return change(args, lambda space: undo(space, " ".join(args.words)))
+    return change(args, lambda space: undo(space, " ".join(args.words)), "The correction is taken back.")
 
 
 def _retry(args: argparse.Namespace) -> int:
@@ -62,7 +63,7 @@ def _retry(args: argparse.Namespace) -> int:
 def _release(args: argparse.Namespace) -> int:
     from pipeline.folders.review import release
 
-    return change(args, lambda space: release(space, _ids(space, args.files)))
+    return change(args, lambda space: release(space, _ids(space, args.files)), "Released; the audit log records it.")
 
 
 def _ids(space: Workspace, references: list[str]) -> list[int | None]:
@@ -110,8 +111,7 @@ def _show(args: argparse.Namespace) -> int:
         _print_hold(hold)
     if len(holds) > MAX_PLACES:
         print(f"\nThere are {len(holds) - MAX_PLACES} more; --json gives them all.")
-    if holds:
-        print("", *next_steps(record), sep="\n")
+    print(*(["", *next_steps(record)] if holds else ["Nothing of it is held."]), sep="\n")
     return OK
 
 

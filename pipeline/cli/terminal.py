@@ -37,8 +37,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=Text(title, "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD)
-    table.min_width = len(title)
+    if title:
+        console().print(Text(title, "bold"))
+    table = Table(box=box.SIMPLE_HEAD)
     for header, sample in zip(headers, rows[0], strict=True):
         table.add_column(header, justify="right" if isinstance(sample, int) else "left", overflow="fold")
     for row in cells:

@@ -7,27 +7,32 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.cli.errors import OK, WITHHELD
-from pipeline.cli.owner import add_command, add_group, change, opened, wants_json
+from pipeline.cli.owner import add_command, add_group, change, confirm, opened, wants_json
 from pipeline.cli.quarantine import allow
 
 if TYPE_CHECKING:
+    from pipeline.folders.progress import Summary
     from pipeline.folders.upkeep import Found
+    from pipeline.folders.workspace import Workspace
 
 _FILES_SHOWN = 5
 
 
 def register(commands: Any) -> None:
-    actions = add_group(commands, "vault", "find, export, back up, merge or erase labels")
-    add_command(actions, "stats", _stats, "count the labels by type")
+    actions = add_group(commands, "vault", _stats, "find, export, back up, merge or erase labels")
+    add_command(actions, "stats", _stats, "count the labels by type (the default)")
     for name, handler, help in (
         ("find", _find, "from a value in any case to its label, or from a label to its value"),
-        ("forget", _forget, "erase a value for good; its label restores to nothing"),
         ("retract", allow, "take back a false finding, and rebuild the files that it spoiled"),
     ):
         add_command(actions, name, handler, help).add_argument("words", nargs="+", metavar="VALUE|LABEL")
+    forget = add_command(actions, "forget", _forget, "erase a value for good; its label restores to nothing")
+    forget.add_argument("words", nargs="+", metavar="VALUE|LABEL")
     merge = add_command(actions, "merge", _merge, "make two labels one person or organisation")
     merge.add_argument("kept", metavar="KEPT", help="the label that stays")
     merge.add_argument("other", metavar="OTHER", help="the label that gives way, and still restores")
+    for final in (forget, merge):
+        final.add_argument("-y", "--yes", action="store_true", help="do not ask first, even on a terminal")
     for name, handler, help, default in (
         ("export", _export, "write all labels to a private mapping file", "mapping.json"),
         ("backup", _backup, "copy the vault, even while it is in use", "vault-DATE-TIME.sqlite"),
@@ -94,12 +99,15 @@ def _cells(row: dict[str, Any]) -> tuple[str, ...]:
 
 def _forget(args: argparse.Namespace) -> int:
     from pipeline.cli.terminal import print_table
-    from pipeline.folders.upkeep import forget
+    from pipeline.folders.upkeep import entries_to_erase, forget
 
     with opened(args) as space:
-        erasure = forget(space, " ".join(args.words))
+        entries = entries_to_erase(space, " ".join(args.words))
+        confirm(args, "Erase from the vault?", entries)
+        erasure = forget(space, entries[0].label)
     sources = [(record.id, record.name) for record in erasure.sources]
-    message = f"Erased: {', '.join(erasure.labels)}. Corrections erased with it: {erasure.corrections}."
+    corrections = f", and corrections that named it: {erasure.corrections}" if erasure.corrections else ""
+    message = f"Erased: {', '.join(erasure.labels)}{corrections}."
     facts = {"erased": erasure.labels, "corrections": erasure.corrections, "sources": [name for _, name in sources]}
     _tell(args, f"{message} Earlier backups and exports still hold it.", facts)
     if not wants_json(args):
@@ -110,9 +118,13 @@ def _forget(args: argparse.Namespace) -> int:
 
 
 def _merge(args: argparse.Namespace) -> int:
-    from pipeline.folders.corrections import merge
+    from pipeline.folders.corrections import merge, one_entry
 
-    return change(args, lambda space: merge(space, args.kept, args.other))
+    def act(space: Workspace) -> Summary:
+        confirm(args, "Write the second as the first?", [one_entry(space, each) for each in (args.kept, args.other)])
+        return merge(space, args.kept, args.other)
+
+    return change(args, act, "Merged; both labels still restore.")
 
 
 def _export(args: argparse.Namespace) -> int:

@@ -36,16 +36,18 @@ def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
 def marked(hold: Hold) -> str:
     """The doubtful words in their place, as >>these<<."""
     text = hold.excerpt or ", ".join(hold.words)
-    return re.sub("|".join(map(re.escape, hold.words)), r">>\g<0><<", text) if hold.words else text
+    words = [word.lstrip("-") for word in hold.words]  # Copied to a command line, a dash would make it a flag.
+    return re.sub("|".join(map(re.escape, words)), r">>\g<0><<", text) if words else text
 
 
 def next_steps(record: Record) -> list[str]:
     if DOUBTS.isdisjoint(record.causes.split()):
-        return [f"pii-mask quarantine retry {record.id}"]
+        return ["Once that is mended:", f"  pii-mask quarantine retry {record.id}"]
     return [
-        "pii-mask quarantine hide WORDS     they are personal: always hide them",
-        "pii-mask quarantine allow WORDS    they are not: never hide them",
-        f"pii-mask quarantine release {record.id:<6} all of it is harmless: publish it as masked",
+        "Decide on the marked words:",
+        "  pii-mask quarantine hide WORDS     they are personal: always hide them",
+        "  pii-mask quarantine allow WORDS    they are not: never hide them",
+        f"  pii-mask quarantine release {record.id:<6} all of it is harmless: publish it as masked",
     ]
 
 

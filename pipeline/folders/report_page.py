@@ -17,11 +17,27 @@ h1 { margin-bottom: 0 } h2 { font-size: 1.1rem; margin-top: 2rem } .note { color
 .tiles { display: flex; flex-wrap: wrap; gap: 1rem }
 .tiles p { flex: 1; margin: 0; padding: .6rem 1rem; background: #f5f7fa; border-left: 5px solid var(--c, #3e6fa8) }
 .tiles b { display: block; font-size: 1.8rem }
+.attention { margin: 0; padding: .6rem 1rem .6rem 2rem; background: #fff5f5; border-left: 5px solid #c53030 }
 table { width: 100%; border-collapse: collapse } th { font-weight: normal; text-align: left; width: 42% }
 th, td { padding: .2rem .6rem .2rem 0; border-bottom: 1px solid #e4e7eb }
 td.n { text-align: right; width: 5rem; font-variant-numeric: tabular-nums }
 svg { display: block; width: 100%; height: .9rem } rect { fill: var(--c, #3e6fa8) }
 """
+_TILES = {"green": "files published", "partial": "published with parts withheld", "quarantined": "kept in quarantine"}
+_ALARMS = {
+    "exposed": "Published files that showed a value later found to be personal (withdrawn, but may have been sent)",
+    "verify_failed": "Checks of the published folder that found problems",
+    "released": "Files whose doubtful places were published on the owner's word",
+}
+_OBSCURE_TYPES = {
+    "ORG": "organisation",
+    "TG": "account name",
+    "DOB": "date of birth",
+    "DOC": "document number",
+    "ACCOUNT": "bank account",
+    "UID": "contract identifier",
+    "LOC": "place",
+}
 _LIMITS = (
     "This page is made from the audit log alone, which has no place for a personal value or a file name. "
     "A file that was built twice counts twice. The published copies are pseudonymised, not anonymous: whoever holds "
@@ -30,7 +46,7 @@ _LIMITS = (
 
 
 def page(report: Report) -> str:
-    tiles = [f'<p class="{result}"><b>{count:,}</b>{result}</p>' for result, count in report.files.items()]
+    tiles = [f'<p class="{result}"><b>{count:,}</b>{_TILES[result]}</p>' for result, count in report.files.items()]
     tiles.append(f"<p><b>{sum(report.hidden.values()):,}</b>values hidden</p>")
     return "\n".join(
         [
@@ -38,6 +54,7 @@ def page(report: Report) -> str:
             """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
             f"<title>pii-mask report</title><style>{_STYLE}</style><h1>pii-mask report</h1>",
             f'<p class="note">{escape(heading(report))}</p><div class="tiles">{"".join(tiles)}</div>',
+            _attention(report.actions),
             _chart("Files over time", _timeline(report.days)),
             *(_chart(title, {name: {"": n} for name, n in rows.items()}) for title, rows in sections(report).items()),
             f'<h2>What this page is</h2><p class="note">{_LIMITS}</p></html>\n',
@@ -45,19 +62,29 @@ def page(report: Report) -> str:
     )
 
 
+def _attention(actions: Mapping[str, int]) -> str:
+    items = "".join(f"<li>{text}: <b>{actions[code]:,}</b></li>" for code, text in _ALARMS.items() if code in actions)
+    return f'<h2>Needs attention</h2><ul class="attention">{items}</ul>' if items else ""
+
+
 def heading(report: Report) -> str:
     if not report.first or not report.last:
         return f"{report.scope}: nothing is on record."
-    return f"{report.scope}: {report.first:%Y-%m-%d %H:%M} to {report.last:%Y-%m-%d %H:%M %Z}."
+    times = dict.fromkeys(f"{time:%Y-%m-%d %H:%M}" for time in (report.first, report.last))
+    return f"{report.scope}: {' to '.join(times)} {report.last:%Z}."
 
 
 def sections(report: Report) -> dict[str, Mapping[str, int]]:
     return {
-        "Values hidden, by type": report.hidden,
+        "Values hidden, by type": {_type_name(type): n for type, n in report.hidden.items()},
         "Why files or fragments were held": {CAUSES.get(code, code): n for code, n in report.causes.items()},
-        "Presets": report.presets,
+        "Files by preset": report.presets,
         "Withdrawals and the owner's actions": {DECISIONS.get(code, code): n for code, n in report.actions.items()},
     }
+
+
+def _type_name(type: str) -> str:
+    return f"{type} ({_OBSCURE_TYPES[type]})" if type in _OBSCURE_TYPES else type
 
 
 def _timeline(days: Mapping[str, Mapping[str, int]]) -> Mapping[str, Mapping[str, int]]:

@@ -89,12 +89,17 @@ def import_mapping(space: Workspace, path: Path) -> tuple[int, Summary]:
         return added, rebuild(space)
 
 
+def entries_to_erase(space: Workspace, query: str) -> list[Entry]:
+    """The one that is named, and then the other labels of its value."""
+    entry = one_entry(space, query.encode(errors="replace").decode())
+    return [entry, *curation.other_labels_of(space.vault, [entry])]
+
+
 def forget(space: Workspace, query: str) -> Erasure:
     """Erase a value from the files of the vault and the ledger. Its labels stay in GREEN, and restore to nothing."""
     with space.writing():
         reconcile(space)
-        entries = [one_entry(space, query.encode(errors="replace").decode())]
-        entries += curation.other_labels_of(space.vault, entries)
+        entries = entries_to_erase(space, query)
         stems = Stems(entry.entity.original for entry in entries)
         sources = _clear_ledger(space, entries, stems)
         with space.vault.transaction():

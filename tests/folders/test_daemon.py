@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.daemons import wait_for, watching
 from tests.folders.test_faults import SABOTEUR
@@ -110,6 +110,18 @@ def test_a_recreated_red_is_watched_again_and_no_label_is_lost(site):
         green_becomes(site, "b.txt.md", "c.txt.md")
     assert "[PERSON_2]" in site.published()["b.txt.md"]
     assert "Ветлицкая" in site.unmask("[PERSON_1]")
+
+
+def test_a_value_is_erased_and_a_correction_applies_under_a_running_daemon(site):
+    site.put("a.txt", ANNA)
+    with watching(site):
+        green_becomes(site, "a.txt.md")
+        assert site.call("vault", "forget", "PERSON_1").code == 0
+        assert site.call("quarantine", "hide", "график").code == 0
+        assert not [name for name, data in files_in(site.red / ".pii-mask").items() if "етлицк".encode() in data]
+        site.put("b.txt", PLAIN)
+        green_becomes(site, "a.txt.md", "b.txt.md")
+    assert "график" not in site.published()["b.txt.md"]
 
 
 def test_a_mistyped_policy_is_waited_out_and_a_mended_one_applies(site):

@@ -50,6 +50,15 @@ def test_the_page_has_charts_and_loads_nothing(two_runs):
     assert two_runs.call("report", "--html", two_runs.green / "report.html").code == 2
 
 
+def test_the_page_puts_what_may_have_leaked_first(site):
+    path = site.folder / "report.html"
+    for name, text, alarms in (("order.txt", ORDER, []), ("call.txt", CALL, ["1"])):
+        site.put(name, text)
+        site.run()
+        site.call("report", "--html", path)
+        assert html.fromstring(path.read_bytes()).xpath("//li[contains(., 'may have been sent')]/b/text()") == alarms
+
+
 def test_the_audit_log_has_no_column_that_takes_a_value(two_runs):
     log = AuditLog(two_runs.red, "server")
     for table in ("runs", "events", "counts"):

@@ -77,6 +77,13 @@ def test_a_correction_settles_a_doubt_and_sticks(held, action, shown):
     assert MARKED in held.notes()
 
 
+def test_the_marked_words_can_be_copied_to_a_correction(held):
+    words = held.call("quarantine", "show", "doubt.txt").out.partition(">>")[2].partition("<<")[0]
+    done = held.call("quarantine", "hide", words)
+    assert (done.code, "Files rebuilt: 1." in done.out) == (0, True)
+    assert words not in held.published()["docs/doubt.txt.md"]
+
+
 def test_always_hide_reaches_published_files_in_any_case_form(site):
     site.put("a.txt", "Работы по капелле идут.\n")
     site.put("капелла/b.txt", PLAIN)
