@@ -5,11 +5,12 @@ from __future__ import annotations
 import gzip
 import re
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
+from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import name_list, word_ids
 from pipeline.detect.people.declension import decline, lemmas_of
 from presets.words import word_file, words
@@ -60,6 +61,8 @@ class Word:
     surname_shaped: bool = False
     stop: bool = False
     """A role, a title or another word that stands near names and is not one."""
+    cue: bool = False
+    """A form of a verb or a noun that announces a person or an organisation."""
     score: float = 0
     """The chance that it is a person's name, before its case and its neighbours are seen."""
 
@@ -93,7 +96,7 @@ def readings(word: str) -> list[tuple[str, Any]]:
     return [(_lemma(*entry), dictionary.build_tag_info(*entry[:2])) for entry in _entries(word)]
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def grammemes(word: str) -> tuple[frozenset[str], ...]:
     """The tags of `readings` alone."""
     return tuple(_grammemes(paradigm, index) for paradigm, index, _ in _entries(word))
@@ -144,11 +147,17 @@ def is_listed_surname(text: str) -> bool:
     return any(lemma in listed or re.sub("ая$", "ый", lemma) in listed for lemma, _, _ in lemmas_of(text))
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def look_up(text: str) -> Word:
     """`text` is folded."""
     if not text[0].isalpha():
         return Word(text)
+    word = _describe(text)
+    word.cue = not _cue_words().isdisjoint(word.lemmas)
+    return word
+
+
+def _describe(text: str) -> Word:
     word = Word(text, latin=text[0] < "а", letter=len(text) == 1, lemmas=(text,))
     if (id := word_ids().get(text)) is not None:
         word.in_news = True
@@ -186,6 +195,11 @@ def _usage() -> bytes:
 @cache
 def _stop_words() -> frozenset[str]:
     return words("people", "roles") | words("people", "not_people") | words("people", "titles")
+
+
+@cache
+def _cue_words() -> frozenset[str]:
+    return words("people", "verbs") | words("organisations", "nouns") | words("organisations", "legal_form_words")
 
 
 @cache

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import compress, count
 
+from pipeline.detect.memo import memo
 from pipeline.detect.pieces import Pieces
 from pipeline.detect.view import View
 
@@ -17,7 +18,7 @@ _ENDING = re.compile(
 _JOINT = re.compile(r"[^\w\0\ufffc]{0,4}|_")
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def stem(word: str) -> str:
     """A lower-case word without its case ending. Crude, but the same for both sides of a comparison."""
     bare = _ENDING.sub("", word)

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from pipeline.detect.lexicon import look_up
+from pipeline.detect.memo import memo
 from pipeline.detect.phrases import stem
 from pipeline.detect.pieces import Pieces
 
@@ -118,7 +118,7 @@ def _name_sightings(text: str) -> Iterator[tuple[int, int, str]]:
                     yield *pieces.span(left, left + 1), f"p{first_name} {stem(surname.lower())}"
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def _name_terms(written: str) -> tuple[str, ...]:
     """The word's term as a surname and its stem as a first name; nothing for a word that is neither."""
     word = look_up(written.lower())

@@ -9,11 +9,12 @@ from __future__ import annotations
 import gzip
 import json
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import Floats, archive_members, vectors, word_ids
 
 BREAK = "\n"
@@ -39,9 +40,7 @@ class Tagger:
         shape_ids = {shape: id for id, shape in enumerate(vocabulary("shape"))}
         words = word_ids()
         unknown = words["<unk>"]
-        self._encode = lru_cache(100_000)(
-            lambda token: (words.get(token.lower(), unknown), shape_ids.get(word_shape(token), 0))
-        )
+        self._encode = memo(lambda token: (words.get(token.lower(), unknown), shape_ids.get(word_shape(token), 0)))
         self._shapes = weight(model["emb"]["shape"]["weight"])
         self._layers = []
         for layer in model["encoder"]["layers"]:
@@ -59,12 +58,24 @@ class Tagger:
             rows.append(self._pass(tokens[start - margin : start + _CHUNK + _REACH])[margin : margin + _CHUNK])
         return np.concatenate(rows)
 
+    def probabilities_around(self, tokens: Sequence[str], anchors: Sequence[int]) -> Floats:
+        """The same for the anchors, nearly the same for their neighbours, and zeros for what is out of their reach."""
+        near = np.zeros(len(tokens) + 1, bool)
+        near[np.add.outer(np.array(anchors, int), range(-_REACH, _REACH + 1)).clip(0, len(tokens) - 1)] = True
+        # The first token after each stretch becomes the break that ends it.
+        kept = np.flatnonzero(near | np.roll(near, 1))
+        shown = [tokens[at] if inside else BREAK for at, inside in zip(kept.tolist(), near[kept].tolist(), strict=True)]
+        rows = np.zeros((len(near), len(self.tags)), np.float32)
+        rows[kept] = self.probabilities(shown)
+        rows[~near] = 0
+        return rows[:-1]
+
     def _pass(self, tokens: Sequence[str]) -> Floats:
         distinct = {token: index for index, token in enumerate(dict.fromkeys([BREAK, *tokens]))}
         ids, shape_ids = zip(*map(self._encode, distinct), strict=True)
         x = np.hstack([vectors(ids), self._shapes.take(shape_ids, axis=0)])
         x[0] = 0
-        order = np.array([distinct[token] for token in tokens])
+        order = np.fromiter(map(distinct.__getitem__, tokens), int, len(tokens))
         breaks = np.flatnonzero(order == 0)
         for depth, (taps, bias, scale, shift) in enumerate(self._layers):
             # The first layer, two thirds of the work, is computed once for each distinct token.

@@ -6,11 +6,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import compress, count, repeat
-from operator import attrgetter, is_, itemgetter, not_
+from operator import attrgetter, is_, itemgetter
 
 from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.memo import memo
 from pipeline.detect.pieces import Pieces
 from pipeline.detect.tagger import BREAK, load_tagger
 from pipeline.detect.view import BLANK
@@ -43,7 +44,7 @@ class Case(IntEnum):
     CAPITAL = 3
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def _read_token(written: str) -> tuple[str, Word, str, Case]:
     token = written[0] if written[0] in (BREAK, BLANK) else written.replace(" ", "")
     if token[0].isupper():
@@ -82,9 +83,9 @@ class Tokens:
         """Where the words stand that have this flag of a `Word`."""
         return compress(count(), map(attrgetter(flag), self.word))
 
-    def inflected(self, lemmas: frozenset[str]) -> Iterator[int]:
-        """Where any form of these words stands."""
-        return compress(count(), map(not_, map(lemmas.isdisjoint, map(attrgetter("lemmas"), self.word))))
+    def cues(self, file: str, key: str) -> list[int]:
+        """Where any form of the words of one list of cues stands."""
+        return [index for index in self.flagged("cue") if self.word[index].is_in(file, key)]
 
     def cased(self, case: Case) -> Iterator[int]:
         return compress(count(), map(is_, self.case, repeat(case)))
@@ -137,13 +138,19 @@ class Tokens:
         shown = list(self.text)
         for index in self.cased(Case.SILENT):
             shown[index] = self._restore_case(index)
-        probabilities = tagger.probabilities(shown)
+        capitalised = compress(count(), map(str.isupper, map(itemgetter(0), shown)))
+        probabilities = tagger.probabilities_around(shown, list(filter(self._may_be_proper, capitalised)))
         self.person, self.place, self.org = (
             (
                 probabilities[:, tagger.tags.index(f"B-{kind}")] + probabilities[:, tagger.tags.index(f"I-{kind}")]
             ).tolist()
             for kind in ("PER", "LOC", "ORG")
         )
+
+    def _may_be_proper(self, index: int) -> bool:
+        """A preposition or a verb has its capital only from the start of its sentence."""
+        word = self.word[index]
+        return self.case[index] is Case.CAPITAL or not word.common or word.nominal or word.named or word.score > 0.01
 
     def _restore_case(self, index: int) -> str:
         """The NER was trained on edited news, and finds nothing without capitals."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from pipeline.detect.lexicon import look_up
+from pipeline.detect.memo import memo
 from pipeline.detect.pieces import Pieces
 from presets.words import words
 
@@ -32,7 +32,7 @@ def doubtful_names(text: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, rule
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def _suspicion(written: str) -> str:
     word = look_up(written.lower())
     if word.latin:

@@ -32,7 +32,7 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
             span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
         if span:
             yield span
-    for index in tokens.inflected(words("organisations", "legal_form_words")):
+    for index in tokens.cues("organisations", "legal_form_words"):
         if span := _quoted_after(tokens, index, 3 if "учреждение" in tokens.word[index].lemmas else 0):
             yield span
         elif tokens.word[index].text == "ответственностью" and tokens.word[index - 1].text == "ограниченной":
@@ -42,7 +42,7 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
 
 def by_noun(tokens: Tokens) -> Iterator[Span]:
     """«компания „Вектор“», «в банке Точка»."""
-    for index in tokens.inflected(words("organisations", "nouns")):
+    for index in tokens.cues("organisations", "nouns"):
         following = tokens.word[index + 1]
         named = tokens.case[index + 1] is Case.CAPITAL and following.score < 0.3 and not following.place
         spoken = tokens.case[index + 1] is Case.SILENT and not following.known and following.score < 0.5

@@ -4,7 +4,8 @@ Rules do this rather than the dictionary, which knows few surnames and reads «�
 """
 
 import re
-from functools import lru_cache
+
+from pipeline.detect.memo import memo
 
 CASES = range(6)
 NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, PREPOSITIONAL = CASES
@@ -62,7 +63,7 @@ def decline(lemma: str, gender: str) -> list[list[str]]:
     return [[stem + end for end in variants] for variants in _ENDINGS[row]]
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def lemmas_of(form: str) -> tuple[tuple[str, str, frozenset[int]], ...]:
     """Each nominative that a lower-case word can be a form of, with the gender and the cases."""
     cuts = range(max(len(form) - _LONGEST_ENDING, 0), len(form) + 1)
@@ -89,7 +90,7 @@ def family_of(surname: str) -> str:
     return _FEMININE.sub(lambda ending: "" if ending[0] == "а" else "ий", surname)
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def surname_forms(surname: str) -> frozenset[str]:
     """Every case of a surname, for either gender and for the whole family."""
     family = family_of(surname)
@@ -101,7 +102,7 @@ def surname_forms(surname: str) -> frozenset[str]:
     return frozenset(forms)
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def first_name_forms(name: str) -> frozenset[str]:
     """Every case, and for «Саша» also the vocative «Саш» and the possessive «Сашин»."""
     forms = _all_cases(name)

@@ -1,9 +1,10 @@
 """Names in Latin letters: Russian ones transliterated, and foreign ones."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import name_list
 from presets.words import words
 
@@ -37,7 +38,7 @@ _RUSSIAN_SURNAME = re.compile(
 )
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def skeleton(word: str) -> str:
     """What all usual transliterations of a lower-case word have in common with it: «юлия», "yulia", "iuliia"."""
     if word.isascii():

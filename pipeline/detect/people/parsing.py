@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from operator import add, getitem
 
 from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, grammemes, is_first_name, look_up, readings
+from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import name_list, word_ids
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.keys import make_key
@@ -100,7 +101,7 @@ def assign_roles(written: Sequence[str], lower: Sequence[str]) -> str:
     return "".join(roles)
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def _affinity(text: str) -> dict[str, float]:
     word = look_up(text)
     if word.latin:

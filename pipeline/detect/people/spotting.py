@@ -154,7 +154,7 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
     for index in tokens.spelt(after_words):
         if tokens.is_word(index - 1) and tokens.case[index - 1] is not Case.LOWER:
             yield index - 1, "particle"
-    for index in chain(tokens.flagged("stop"), tokens.inflected(verbs)):
+    for index in chain(tokens.flagged("stop"), tokens.cues("people", "verbs")):
         word = tokens.word[index]
         following = index + 1 + (tokens.text[index + 1] in ".:" and len(word.text) <= 4)
         name, case = tokens.word[following], tokens.case[following]
