@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from extractors.document import Document
+from extractors.document import Block, Document
 from pipeline import gate
 from pipeline.detect.detection import Detection
 from pipeline.detect.finding import Finding
@@ -34,10 +34,15 @@ def masked_fragments(document: Document, detection: Detection) -> list[str]:
     texts = list(detection.texts)
     for index, found in detection.findings.items():
         texts[index] = replace_findings(texts[index], found, label)
-    shown = (each for each in fragments_of(document) if not getattr(each.block, "hidden", False))
+    shown = (each for each in fragments_of(document) if _may_be_published(each.block))
     rows = [*(detection.slots[each.first : each.last] for each in shown), detection.path]
     fragments = dict.fromkeys(" | ".join(texts[index] for index in row if texts[index]) for row in rows)
     return [piece for fragment in fragments for piece in _split(fragment) if piece.strip()]
+
+
+def _may_be_published(block: Block) -> bool:
+    """Native output keeps a hidden text that has an anchor, such as a string in a formula."""
+    return not getattr(block, "hidden", False) or getattr(block, "anchor", None) is not None
 
 
 def only_doubted(fragments: Sequence[str], policy: Policy) -> list[str]:

@@ -64,7 +64,7 @@ class Demo:
         return Answer(
             "Это офлайн-демо, а не языковая модель; ничего не отправлено. "
             "(Offline demo, not a language model; nothing was sent.)\n\n"
-            f"Получено: {question}" + (f"\n\nСкрыто метками: {labels}" if labels else "")
+            f"Получено: {question}" + (f"\n\nУпомянуты: {labels}" if labels else "")
         )
 
 

@@ -66,6 +66,7 @@ def _chat(args: argparse.Namespace) -> int:
         for message in _typed_messages():
             if message == "/new":
                 history.clear()
+                _say("a new conversation begins")
             elif message:
                 take_turn(history, message)
     return OK

@@ -41,10 +41,10 @@ def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) 
     add("--allow-remote-auditor", action="store_true", help="let that model run on another machine")
 
 
-def settings_from(args: argparse.Namespace, default_policy: Path | None = None) -> Settings:
+def settings_from(args: argparse.Namespace) -> Settings:
     from pipeline.settings import make_settings
 
-    return make_settings(**options_from(args, default_policy))
+    return make_settings(**options_from(args))
 
 
 def options_from(args: argparse.Namespace, default_policy: Path | None = None) -> dict[str, Any]:

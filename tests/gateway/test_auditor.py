@@ -1,7 +1,9 @@
+import io
 import json
 import stat
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 
 from pipeline import AuditorError, PolicyError, mask_file, mask_text, unmask
@@ -103,6 +105,14 @@ def test_a_table_is_read_row_by_row(ollama):
     result = mask_file(f"ФИО;Заметка\nВетрова Анна;дом {PLACE}\n".encode(), name="a.csv", audit=True)
     assert f"[PERSON_1] | дом {PLACE}" in ollama.chunks[0]
     assert "| [PERSON_1] | дом [ADDRESS_1] |" in result.text
+
+
+def test_a_formulas_text_is_audited_for_native_output(ollama):
+    book = openpyxl.Workbook()
+    book.active.append(["Склад открыт", 1, f'=IF(B1>0,"дом {PLACE}","нет")'])
+    book.save(saved := io.BytesIO())
+    result = mask_file(saved.getvalue(), format="native", audit=True)
+    assert openpyxl.load_workbook(io.BytesIO(result.content)).active["C1"].value == '=IF(B1>0,"дом [ADDRESS_1]","нет")'
 
 
 def test_every_phrase_of_a_long_paragraph_is_whole_in_some_chunk(ollama):

@@ -236,7 +236,7 @@ def test_the_command_explains_what_is_wrong(chat, monkeypatch, tmp_path):
 def test_a_conversation_on_a_terminal(claude, tmp_path):
     keyboard, terminal = pty.openpty()
     command = [*COMMAND, "chat", "--model", "claude", "--json", "--red", str(tmp_path / "red")]
-    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
 
         def enter(text):
             os.write(keyboard, f"{text}\n".encode())
@@ -247,6 +247,9 @@ def test_a_conversation_on_a_terminal(claude, tmp_path):
             assert enter("Отчёт сдала Анна\nВетрова.") == "answered"
             assert enter(CARD) == "refused"
             assert enter("Что сдала Ветрова?") == "answered"
+            os.write(keyboard, b"/new\n")
+            assert any(b"a new conversation" in line for line in process.stderr)
+            assert enter("Кто здесь?") == "answered"
             os.write(keyboard, b"\x04")
             assert process.wait(60) == 0
         finally:
@@ -254,4 +257,5 @@ def test_a_conversation_on_a_terminal(claude, tmp_path):
             os.close(keyboard)
             os.close(terminal)
     said = "Отчёт сдала [PERSON_1]."
-    assert claude.requests[-1].body["messages"] == talk(said, said, "Что сдала [PERSON_1]?")
+    continued, afresh = (request.body["messages"] for request in claude.requests[-2:])
+    assert (continued, afresh) == (talk(said, said, "Что сдала [PERSON_1]?"), talk("Кто здесь?"))

@@ -172,6 +172,7 @@ places:
   file: файл
   footer: нижний колонтитул
   footnotes: сноски
+  formulas: формулы
   header: заголовок
   headers: заголовки
   inserted: вставленный
@@ -184,8 +185,10 @@ places:
   record: запись
   row: строка
   sheet: лист
+  signature: подпись
   slide: слайд
   table: таблица
+  tables: таблицы
   text: текст
 refusals:
   failed: Не получилось.
