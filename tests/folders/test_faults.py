@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import resource
 import shutil
 import signal
@@ -152,21 +153,42 @@ def test_a_write_that_is_cut_short_leaves_nothing_partial(site):
     assert site.published()["a.txt.md"].count(PLAIN.strip()) == 3000
 
 
-def test_a_full_green_on_a_disk_of_its_own_is_finished_once_there_is_room(site):
-    site.green.mkdir()
-    private = ["unshare", "--map-root-user", "--mount"]
-    mount = ["mount", "-t", "tmpfs", "-o", "size=256k", "tmpfs", str(site.green)]
-    if not shutil.which("unshare") or subprocess.run([*private, *mount], capture_output=True).returncode:
+def on_a_small_disk(folder, size, script, *args):
+    """Runs a script beside `folder`, which is then a disk that only it can see. There "$@" is `pii-mask run`."""
+    folder.mkdir()
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = f"mount -t tmpfs -o size={size} tmpfs {folder.name}"
+    options = {"cwd": folder.parent, "capture_output": True, "text": True}
+    if not shutil.which("unshare") or subprocess.run([*private, mount], **options).returncode:
         pytest.skip("a small private file system cannot be mounted here")
+    return subprocess.run([*private, f"{mount}\n{script}", "sh", *COMMAND, "run", "--no-ner", *args], **options)
+
+
+def test_a_disk_that_fills_at_any_step_is_told_and_the_next_run_finishes(site):
+    site.put("a.txt", ANNA + PLAIN * 2000, site.folder / "archive")
+    site.put("b.txt", GLEB, site.folder / "archive")
+    script = """for free in 0 200 400 600; do
+            head -c $((2048 - free))k /dev/zero > disk/filler
+            "$@" > /dev/null; echo $?; cp -r disk/green full-$free 2> /dev/null
+            rm disk/filler
+            "$@" > /dev/null; cp -r disk/green finished-$free; rm -r disk/*
+        done"""
+    done = on_a_small_disk(site.folder / "disk", "2m", script, "archive", "--red", "disk/red", "--green", "disk/green")
+    assert len(re.findall("disk is full|No space left|free space", done.stderr)) == done.stdout.count("1") > 2
+    site.run(site.folder / "archive", "--no-ner")
+    for free in range(0, 800, 200):
+        assert files_in(site.folder / f"full-{free}").items() <= files_in(site.green).items()
+        assert files_in(site.folder / f"finished-{free}") == files_in(site.green)
+
+
+def test_a_full_green_on_a_disk_of_its_own_is_finished_once_there_is_room(site):
     site.put("a.txt", ANNA + PLAIN * 2000)
     site.put("b.txt", GLEB)
-    script = f"""{" ".join(mount)}
-        head -c 200000 /dev/zero > green/filler
+    script = """head -c 200000 /dev/zero > green/filler
         "$@"; echo "exit $?"; ls -A green
         rm green/filler
         "$@" > /dev/null; echo "exit $?"; cp -r green finished"""
-    command = [*private, "sh", "-c", script, "sh", *COMMAND, "run", "--no-ner"]
-    done = subprocess.run(command, cwd=site.folder, capture_output=True, text=True)
+    done = on_a_small_disk(site.green, "256k", script)
     assert done.stdout.split("\n") == ["exit 1", "filler", "exit 0", ""]
     assert "No space left" in done.stderr
     site.run("--no-ner")
