@@ -11,6 +11,7 @@ from extractors.document import Document
 from pipeline.auditor import AuditorError
 from pipeline.detect.choose import choose_preset
 from pipeline.detect.detection import Detection, detect
+from pipeline.detect.packed import EntityList
 from pipeline.mask.learn import Lesson
 from pipeline.outcome import Hold, Outcome, quarantined
 from pipeline.settings import Settings
@@ -58,5 +59,5 @@ def analyse_document(document: Document, path: Sequence[str], settings: Settings
 def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:
     policy, detection = settings.policy(analysis.preset), analysis.detection
     removed = frozenset(type for type in policy.hidden if policy.mode_of(type) == "remove")
-    entities = [entity for entity in detection.entities.values() if entity.type not in removed]
+    entities = EntityList(entity for entity in detection.entities.values() if entity.type not in removed)
     return Lesson(entities, detection.candidates, detection.labels_seen, policy.hidden, removed)

@@ -47,7 +47,7 @@ def lookups(text: str) -> list[Entity]:
 
 
 def _entity(name: Name) -> Entity:
-    return Person(name, name.gender, list(name.forms)).entity()
+    return Person(name, name.gender, name.forms).entity()
 
 
 def _guess_type(text: str, view: str) -> str:

@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import attrgetter
 
 from extractors.document import Document
 from pipeline.detect import spread
@@ -16,18 +18,20 @@ from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
+from pipeline.detect.packed import EntitiesByKey, FindingsByText
 from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, name_in_cell
 from pipeline.detect.people.finder import Clues, find_people
 from pipeline.detect.people.linking import Person, link_names
 from pipeline.detect.people.parsing import Name
 from pipeline.detect.phrases import phrases_of
 from pipeline.detect.tokens import Tokens
-from pipeline.detect.view import BARRIER, View, blank_out
+from pipeline.detect.view import BARRIER, View, blank_out, is_its_own_view
 from pipeline.labels import LABEL, parse_label
 from presets.policy import Policy
 
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _SHORTEST_IN_DOCUMENT = 6
+_START = attrgetter("start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +108,13 @@ class _Search:
             return True
         if kind not in IDENTIFIERS:
             return False
-        view = View(text)
-        found = [each for each in find_announced(kind, view.text) if each.type in self.policy.hidden]
-        whole = len(found) == 1 and found[0].end - found[0].start == len(view.text)
+        view = None if is_its_own_view(text) else View(text)
+        seen = view.text if view else text
+        found = [each for each in find_announced(kind, seen) if each.type in self.policy.hidden]
+        whole = len(found) == 1 and found[0].end - found[0].start == len(seen)
         for each in found:
-            each.start, each.end = view.span(each.start, each.end)
+            if view:
+                each.start, each.end = view.span(each.start, each.end)
             self._add(index, each, text[each.start : each.end])
         return whole
 
@@ -118,7 +124,8 @@ class _Search:
         if (type, key) not in self.entities:
             guessed = finding.rule == "bare-number"
             terms = () if guessed else spread.identifier_terms(type, key)
-            self.entities[type, key] = Entity(type, key, " ".join(original.split()), terms)
+            spaced = " ".join(original.split())
+            self.entities[type, key] = Entity(type, key, original if spaced == original else spaced, terms)
 
     def _place(self, joined: Joined, found: Iterable[Finding]) -> list[tuple[int, int]]:
         spans = []
@@ -179,13 +186,14 @@ class _Search:
     def link_people(self) -> None:
         """A surname in its own column keeps its own label, or restoring would write the full name in each column."""
         people = link_names(name for _, name in self.names)
-        parts = {name: Person(name, name.gender, list(name.forms)) for _, name in self.name_parts}
+        parts = {name: Person(name, name.gender, name.forms) for _, name in self.name_parts}
         for mentions, linked in ((self.names, people), (self.name_parts, parts)):
             for finding, name in mentions:
                 person = linked[name]
                 finding.key = person.name.key
                 if ("PERSON", finding.key) not in self.entities:
                     self.entities["PERSON", finding.key] = person.entity()
+            mentions.clear()
 
     def spread(self, wordy: Joined, numeric: Joined, plain: Joined, wordy_rest: str, numeric_rest: str) -> None:
         own = {term: entity for entity in self.entities.values() for term in entity.terms}
@@ -224,10 +232,13 @@ class _Search:
 
     def result(self, labels_seen: Sequence[tuple[str, int]]) -> Detection:
         layout = self.layout
-        findings = {index: sorted(found, key=lambda each: each.start) for index, found in sorted(self.findings.items())}
+        findings = FindingsByText()
+        for index in sorted(self.findings):
+            findings[index] = found = self.findings[index]
+            found.sort(key=_START)
         # Labels are numbered in the order in which a reader meets them.
-        mentioned = dict.fromkeys((each.type, each.key) for found in findings.values() for each in found)
-        entities = {key: self.entities[key] for key in mentioned}
+        mentioned = map(attrgetter("type", "key"), chain.from_iterable(findings.values()))
+        entities = EntitiesByKey((key, self.entities[key]) for key in mentioned)
         return Detection(
             layout.texts,
             layout.slots,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 from extractors.document import Document, Field, Paragraph, Table
 from pipeline.detect.headers import kind_of
@@ -26,41 +28,38 @@ class Layout:
     """The slots of blocks that are not hidden."""
     path: list[int] = field(default_factory=list)
 
-
-class _Indexes(dict[tuple[str, str | None], int]):
-    """Gives a string of one kind the same index each time, so that a repeated cell is judged once."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-
     def add(self, text: str, kind: str | None) -> int:
-        self.layout.texts.append(text)
-        self.layout.kinds.append(kind)
-        return len(self.layout.texts) - 1
-
-    def __missing__(self, key: tuple[str, str | None]) -> int:
-        index = self[key] = self.add(*key)
-        return index
+        self.texts.append(text)
+        self.kinds.append(kind)
+        return len(self.texts) - 1
 
 
 def lay_out(document: Document, path: Sequence[str]) -> Layout:
     layout = Layout()
-    indexes = _Indexes(layout)
+    indexes: dict[str | None, dict[str, int]] = defaultdict(dict)
+
+    def index_of(text: str, kind: str | None) -> int:
+        """A string of one kind has the same index each time, so that a repeated cell is judged once."""
+        of_kind = indexes[kind]
+        if (index := of_kind.get(text)) is None:
+            index = of_kind[text] = layout.add(text, kind)
+        return index
+
     for block in document.blocks:
         match block:
             case Paragraph():
-                slots = [indexes[block.marker, LABEL], indexes.add(block.text, PROSE)]
+                slots = [index_of(block.marker, LABEL), layout.add(block.text, PROSE)]
             case Field():
-                slots = [indexes[block.name, LABEL], indexes[block.value, kind_of(block.name, block.parents)]]
+                slots = [index_of(block.name, LABEL), index_of(block.value, kind_of(block.name, block.parents))]
             case Table():
                 kinds = chain.from_iterable(cell_kinds(block, looks_like_name))
-                slots = list(map(indexes.__getitem__, zip(chain.from_iterable(block.rows), kinds, strict=True)))
+                slots = list(map(index_of, chain.from_iterable(block.rows), kinds))
             case _:
                 continue
         layout.slots += slots
         if not block.hidden:
             layout.published += slots
-    layout.path = [indexes.add(part, PATH) for part in path]
+    layout.path = [layout.add(part, PATH) for part in path]
     return layout
 
 
@@ -70,12 +69,15 @@ class Joined:
     def __init__(self, layout: Layout, indexes: Sequence[int]) -> None:
         self.indexes = indexes
         self._layout = layout
-        parts = []
-        for index, following in zip(indexes, [*indexes[1:], None], strict=False):
+        parts: list[str] = []
+        previous = None
+        for index in indexes:
             text, kind = layout.texts[index], layout.kinds[index]
-            goes_on = kind == PROSE and following is not None and layout.kinds[following] == PROSE
-            parts.append((text.replace("_", " ") if kind == PATH else text) + ("\n\n" if goes_on else BARRIER))
-        self._starts = [0, *accumulate(map(len, parts))]
+            if kind == previous == PROSE:
+                parts[-1] = "\n\n"
+            parts += text.replace("_", " ") if kind == PATH else text, BARRIER
+            previous = kind
+        self._starts = array("q", islice(accumulate(map(len, parts), initial=0), 0, None, 2))
         self._original = "".join(parts)
         self._view = View(self._original)
         self.text = self._view.text

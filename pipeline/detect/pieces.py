@@ -9,6 +9,7 @@ from itertools import accumulate, compress, count
 from typing import TypeVar
 
 Verdict = TypeVar("Verdict")
+_STRETCH = 100_000
 
 
 class Pieces:
@@ -34,3 +35,12 @@ class Pieces:
         """The index of each word of which `judge` says something, and what it says."""
         verdicts = list(map(judge, self.words))
         return zip(compress(count(), verdicts), filter(None, verdicts), strict=False)
+
+
+def stretches(text: str) -> Iterator[tuple[int, str]]:
+    """The text in runs of whole lines, each with its offset, so that a huge text's words are never held all at once."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _STRETCH) + 1 or len(text)
+        yield start, text[start:end]
+        start = end

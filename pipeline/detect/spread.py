@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pipeline.detect.lexicon import look_up
 from pipeline.detect.memo import memo
 from pipeline.detect.phrases import stem
-from pipeline.detect.pieces import Pieces
+from pipeline.detect.pieces import Pieces, stretches
 
 SHORTEST_NUMBER = 9
 """Shorter numbers are too often someone else's sum or count to spread beyond their own document."""
@@ -54,7 +54,8 @@ def terms_in(text: str) -> set[str]:
 def sightings(text: str, shortest: int = SHORTEST_NUMBER) -> Iterator[tuple[int, int, str]]:
     yield from number_sightings(text, shortest)
     yield from _code_sightings(text)
-    yield from _name_sightings(text)
+    for offset, stretch in stretches(text):
+        yield from ((offset + start, offset + end, term) for start, end, term in _name_sightings(stretch))
 
 
 def is_name_term(term: str) -> bool:

@@ -12,7 +12,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from pipeline.labels import PLACEHOLDER
+from pipeline.labels import LABEL, PLACEHOLDER
 
 BLANK = "\ufffc"
 """Stands for each character of a label that is already there: neither a letter, a digit nor a space."""
@@ -33,8 +33,11 @@ _SAME_LENGTH = {
 }
 _ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
 
+_OPENS_IRREGULAR = r"[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r]"
+_MAY_BE_IRREGULAR = re.compile(rf"{_OPENS_IRREGULAR}(?:(?<![-%])|(?<=%)\w|[ \t]*\r?\n)")
 _IRREGULAR = re.compile(
-    r"""(?=[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r])(?:
+    f"(?={_OPENS_IRREGULAR})"
+    r"""(?:
       (?P<dropped>\u00ad[ \t]*\r?\n[ \t]*|[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]+|\r(?=\n)
         |\\(?=[_*.@+()\#-])
         |(?<=[А-Яа-яЁё])-[ \t]*\r?\n[ \t]*(?=[а-яё]))
@@ -52,6 +55,7 @@ _LATIN_TWINS, _CYRILLIC_TWINS = "AaBCcEeHKkMOoPpTXxYyë", "АаВСсЕеНКк�
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS, _CYRILLIC_TWINS)
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS[:-1], _LATIN_TWINS[:-1])
 _SCRIPT_CHANGE = re.compile("[A-Za-zë](?:[А-я]|(?<=[А-я].))")
+_REGULAR = re.compile(r"[A-Za-z0-9 .,:/@+()_-]*")
 _LETTERS = re.compile("[A-Za-zëА-я]+")
 
 
@@ -85,6 +89,8 @@ class View:
         return original if last < 0 else self._origins[last][0] + original - self._origins[last][2]
 
     def _regularise(self, text: str) -> str:
+        if not _MAY_BE_IRREGULAR.search(text):
+            return text
         parts: list[str] = []
         done = length = 0
         for match in _IRREGULAR.finditer(text):
@@ -99,6 +105,11 @@ class View:
             self._origins.append((length, start, end))
             done = end
         return "".join([*parts, text[done:]])
+
+
+def is_its_own_view(text: str) -> bool:
+    """A quick test that most cells of a table pass."""
+    return _REGULAR.fullmatch(text) is not None and not LABEL.search(text)
 
 
 def _read(kind: str | None, piece: str) -> str:

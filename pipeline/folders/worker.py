@@ -74,7 +74,7 @@ def _main(descriptor: int, memory_mb: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the document.
     with suppress(ValueError):  # A lower limit is in force already.
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mb * 2**20,) * 2)
-    gc.set_threshold(100_000)  # A large table is millions of objects with no cycles among them.
+    gc.set_threshold(100_000, 100)  # A large table is millions of objects with no cycles among them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _serve(socket.socket(fileno=descriptor))

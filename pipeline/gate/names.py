@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from pipeline.detect.lexicon import look_up
 from pipeline.detect.memo import memo
-from pipeline.detect.pieces import Pieces
+from pipeline.detect.pieces import Pieces, stretches
 from presets.words import words
 
 _WORD = re.compile(r"([^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
 _WITH_INITIALS = re.compile(
     r"(?<![\w.])(?:(?P<before>[А-Я][А-я-]{1,40}) [А-Я]\. ?[А-Я]\.|[А-Я]\. ?[А-Я]\. ?(?P<after>[А-Я][А-я-]{1,40}))"
 )
+_TWO_INITIALS = re.compile(r"\.(?<=[А-Я]\.) ?[А-Я]\.")
 _FORM_CAPTION = re.compile(r"Ф\. ?И\.|И\. ?О\.|М\. ?П\.|Т\. ?[ЕКДПЧ]\.|Н\. ?Э\.")
 _LATIN_SURNAME = re.compile(r"[A-Z][a-z]{2,}(?:[oe]va?|sk(?:iy|aya)|enko)")
 _WORD_BEFORE = re.compile(r"([А-я]+)\W+(?:(?:по|ПО) )?$")
@@ -21,15 +22,16 @@ _SURE_IN_LOWER_CASE = 0.85
 
 def doubtful_names(text: str) -> Iterator[tuple[int, int, str]]:
     """Each name-like stretch of a view's text that nothing explains, with the rule that doubts it."""
-    for match in _WITH_INITIALS.finditer(text):
+    for match in _WITH_INITIALS.finditer(text) if _TWO_INITIALS.search(text) else ():
         word = look_up((match["before"] or match["after"]).lower())
         if not word.stop and (word.nominal or not word.common) and not _FORM_CAPTION.search(match[0]):
             yield *match.span(), "name_with_initials"
-    pieces = Pieces(_WORD, text)
-    for index, rule in pieces.judged(_suspicion):
-        start, end = pieces.span(index)
-        if not _is_a_term(text, start) and (rule != "first_name" or _is_a_person(text, start, end)):
-            yield start, end, rule
+    for offset, stretch in stretches(text):
+        pieces = Pieces(_WORD, stretch)
+        for index, rule in pieces.judged(_suspicion):
+            start, end = (offset + bound for bound in pieces.span(index))
+            if not _is_a_term(text, start) and (rule != "first_name" or _is_a_person(text, start, end)):
+                yield start, end, rule
 
 
 @memo

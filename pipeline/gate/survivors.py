@@ -10,11 +10,15 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 from pipeline.detect.finding import Finding
+from pipeline.detect.pieces import stretches
 from pipeline.detect.spread import terms_in
 from pipeline.detect.view import BARRIER, View
 
+_SPAN = attrgetter("start", "end")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 
 
@@ -32,32 +36,38 @@ class Secrets:
     def pieces(self) -> set[str]:
         """Every word and group of digits of every value."""
         values = (self.texts[index][each.start : each.end] for index, found in self.findings.items() for each in found)
-        return set(_PIECE.findall(View(BARRIER.join(values)).text.lower()))
+        return set(_pieces_of(View(BARRIER.join(values)).text))
 
     @cached_property
     def innocent(self) -> Counter[str]:
         """How often each piece stands outside all findings: «мороз» the weather beside «Мороз» the person."""
         rests = {index: " ".join(_outside(self.texts[index], found)) for index, found in self.findings.items()}
         rest = BARRIER.join(rests.get(index, self.texts[index]) for index in self.published)
-        counts = Counter(_PIECE.findall(View(rest).text.lower()))
+        counts = self.count(View(rest).text)
         if "-\n" in rest:  # A table's row has no line breaks, so a word hyphenated in a cell stays in two pieces.
-            counts |= Counter(_PIECE.findall(View(rest.replace("\n", " ")).text.lower()))
+            counts |= self.count(View(rest.replace("\n", " ")).text)
         return counts
+
+    def count(self, view: str) -> Counter[str]:
+        return Counter(filter(self.pieces.__contains__, _pieces_of(view)))
 
 
 def surviving_pieces(view: str, secrets: Secrets) -> set[str]:
     """The pieces of values that stand in the output more often than the source explains."""
-    counts = Counter(filter(secrets.pieces.__contains__, _PIECE.findall(view.lower())))
-    return {piece for piece, count in counts.items() if count > secrets.innocent[piece]}
+    return {piece for piece, count in secrets.count(view).items() if count > secrets.innocent[piece]}
 
 
 def surviving_terms(view: str, secrets: Secrets) -> set[str]:
     return {term for term in terms_in(view) if term in secrets.terms} if secrets.terms else set()
 
 
+def _pieces_of(view: str) -> Iterator[str]:
+    return chain.from_iterable(_PIECE.findall(stretch.lower()) for _, stretch in stretches(view))
+
+
 def _outside(text: str, findings: Sequence[Finding]) -> Iterator[str]:
     done = 0
-    for start, end in sorted((each.start, each.end) for each in findings):
+    for start, end in sorted(map(_SPAN, findings)):
         yield text[done:start]
         done = max(done, end)
     yield text[done:]

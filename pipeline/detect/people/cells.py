@@ -1,9 +1,11 @@
 """Names that fill a cell or a field. The header has said what they are, so they need no NER."""
 
 import re
+import sys
 
 from pipeline.detect.lexicon import fold, look_up
 from pipeline.detect.people.declension import NOMINATIVE
+from pipeline.detect.people.keys import make_key
 from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
 from pipeline.detect.people.parsing import Name, parse_name
 from presets.words import words
@@ -15,6 +17,7 @@ _PLAIN_NAME = re.compile(
 )
 _WITH_INITIALS = re.compile(r"[А-ЯЁ][а-яёА-ЯЁ-]+ [А-ЯЁ]\. ?[А-ЯЁ]\.?|[А-ЯЁ]\. ?[А-ЯЁ]\. ?[А-ЯЁ][а-яёА-ЯЁ-]+")
 _WORD = re.compile(r"[^\W\d_]{2,}(?:-[^\W\d_]+)?")
+_NOMINATIVE_PATRONYMIC = re.compile("(?:вич|вна)$")
 _USUAL_CASE = frozenset([NOMINATIVE])
 
 
@@ -31,11 +34,24 @@ def looks_like_name(text: str) -> bool:
     return 2 * likely >= len(found) or bool(_WITH_INITIALS.fullmatch(text))
 
 
+def _full_nominative(written: list[str], lower: list[str]) -> Name | None:
+    """What registers are full of. A nominative patronymic after a first name leaves nothing to weigh."""
+    if not (ending := _NOMINATIVE_PATRONYMIC.search(lower[2])) or not look_up(lower[1]).first:
+        return None
+    surname = look_up(lower[0])
+    if surname.stop or surname.org or not (surname.surname_shaped or surname.surname):
+        return None
+    shared = (written[0], sys.intern(written[1]), sys.intern(written[2]))
+    return Name(shared, "SFP", "m" if ending[0] == "вич" else "f", make_key(*lower), ())
+
+
 def name_in_cell(text: str, kind: str) -> Name | None:
     """The name, if the cell is one name written plainly. Any other cell goes the long way."""
     if not _PLAIN_NAME.fullmatch(text):
         return None
     written = text.split()
+    if len(written) == 3 and kind not in PART_ROLES and (name := _full_nominative(written, fold(text).split())):
+        return name
     found = [look_up(word) for word in fold(text).split() if "." not in word]
     if kind in PART_ROLES and len(written) == 1:
         filler = found[0].is_in("people", "not_people") or (found[0].stop and kind != "SURNAME")

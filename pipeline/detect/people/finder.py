@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from pipeline.detect.headers import kind_of
 from pipeline.detect.lexicon import fold, full_names, look_up
@@ -78,7 +79,10 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
     mentions = read_mentions(tokens, marks, spelling, clues.names)
     names = [*clues.names, *(mention.name for mention in mentions)]
     parts = _parts_of(names)
-    if mark(spotting.by_forms(tokens, _forms(parts), "spread"), _in_other_script(tokens, parts)):
+    # A register names thousands, and the text beside it few of them.
+    openings = {text[:2] for text in set(tokens.lower)}
+    present = [(role, word) for role, word in parts if role == "F" or word[:2] in openings or len(word) < 4]
+    if mark(spotting.by_forms(tokens, _forms(present), "spread"), _in_other_script(tokens, parts)):
         mentions = read_mentions(tokens, marks, spelling, clues.names)
     return mentions
 
@@ -105,8 +109,8 @@ def _is_sentence(text: str) -> bool:
 
 def _parts_of(names: Iterable[Name]) -> set[tuple[str, str]]:
     """Each (role, lower-case nominative) in the names."""
-    pairs = {pair for name in names for pair in zip(name.roles, name.words, strict=True) if pair[0] != "I"}
-    lower = {(role, fold(word)) for role, word in pairs}
+    pairs = set(chain.from_iterable(zip(name.roles, name.words, strict=True) for name in names))
+    lower = {(role, fold(word)) for role, word in pairs if role != "I"}
     halves = {(role, half) for role, word in lower if "-" in word for half in word.split("-") if len(half) > 3}
     return {(role, word) for role, word in lower | halves if word not in words("people", "particles")}
 

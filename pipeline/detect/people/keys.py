@@ -17,7 +17,7 @@ def fits(one: str, other: str) -> bool:
 
 def detail(key: str) -> int:
     """How much a key says: two for a word, one for an initial."""
-    return sum(min(len(part), 2) for part in key.split("|"))
+    return sum([2 if len(part) > 1 else len(part) for part in key.split("|")])
 
 
 def shorter_keys(key: str) -> list[str]:

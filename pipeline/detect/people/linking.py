@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pipeline.detect.finding import Entity
@@ -19,7 +19,7 @@ _MOST_NAMESAKES = 50
 class Person:
     name: Name = field(repr=False)
     gender: str
-    forms: list[str] = field(repr=False)
+    forms: tuple[str, ...] = field(repr=False)
 
     def entity(self) -> Entity:
         name = self.name
@@ -37,13 +37,13 @@ def link_names(names: Iterable[Name]) -> dict[Name, Person]:
         if not person and (detail(name.key) < 6 or name.key.split("|")[1] in full_names()):
             person = _only_fit(name, index)
         if person:
-            person.forms += name.forms
+            person.forms = tuple(dict.fromkeys(person.forms + name.forms))
             person.gender = person.gender or name.gender
             if name.roles == "FP" and "F" not in person.name.roles:
                 person.name = _completed(person.name, name)
                 index[f"F{name.key.split('|')[1]}"].append(person)
         else:
-            person = Person(name, name.gender, list(name.forms))
+            person = Person(name, name.gender, name.forms)
             for handle in _handles(name.key):
                 index[handle].append(person)
         people[name] = by_key[name.key] = person
@@ -55,11 +55,9 @@ def _rank(name: Name) -> tuple[bool, int, bool, bool]:
     return len(surname) < 2, -detail(name.key), first in full_names(), not name.words[0].istitle()
 
 
-def _handles(key: str) -> Iterator[str]:
+def _handles(key: str) -> tuple[str, ...]:
     surname, first, patronymic = key.split("|")
-    yield f"S{surname}"
-    yield f"F{first}" if len(first) > 1 else f"I{first}{patronymic}"
-    yield f"P{patronymic}"
+    return f"S{surname}", f"F{first}" if len(first) > 1 else f"I{first}{patronymic}", f"P{patronymic}"
 
 
 def _only_fit(name: Name, index: dict[str, list[Person]]) -> Person | None:

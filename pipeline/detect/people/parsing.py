@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from operator import add, getitem
+from typing import NamedTuple
 
 from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, grammemes, is_first_name, look_up, readings
 from pipeline.detect.memo import memo
@@ -32,15 +32,17 @@ _Guess = tuple[str, str, Collection[int], float]
 _Choice = tuple[list[float], list[str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
-    words: tuple[str, ...] = field(repr=False)
+class Name(NamedTuple):
+    words: tuple[str, ...]
     """In the nominative, spelt as in the source."""
     roles: str
     gender: str
-    key: str = field(repr=False)
-    forms: tuple[str, ...] = field(repr=False)
+    key: str
+    forms: tuple[str, ...]
     """The source's words where they differ from the nominative."""
+
+    def __repr__(self) -> str:
+        return f"Name({self.roles})"
 
 
 def parse_name(
