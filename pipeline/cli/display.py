@@ -34,7 +34,8 @@ class Display(Listener):
         self._stop_progress()
 
     def stage(self, name: str, total: int) -> None:
-        if not sys.stderr.isatty():
+        if not total or not sys.stderr.isatty():
+            self._stop_progress()
             return
         if not self._progress:
             from rich.progress import Progress

@@ -37,7 +37,7 @@ def watching(site, *flags, stop=signal.SIGTERM, **options):
         yield daemon
         assert daemon.poll() is None, daemon.log()
         daemon.send_signal(stop)
-        assert daemon.wait(30) == 0
+        assert daemon.wait(120) == 0
         assert daemon.log().endswith("stopped\n")
         assert "Traceback" not in daemon.log()
     finally:

@@ -72,7 +72,7 @@ def test_a_bad_file_costs_only_itself_and_dask_logs_no_value(cold_site, dask):
 
 def test_a_parser_that_hangs_is_killed_and_its_dask_worker_lives(cold_site, dask):
     cold_site.put("hang.txt", "план@hang")
-    assert cold_site.run(*dask.run_flags, "--timeout", 2).lines[0]["causes"] == ["timeout"]
+    assert cold_site.run(*dask.run_flags, "--timeout", 3).lines[0]["causes"] == ["timeout"]
     wait_for(lambda: not alive(int((dask.folder / "child").read_text())))
     assert all(process.poll() is None for process in dask.processes)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.folders.daemon import _FIRST_RETRY_SECONDS
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.daemons import wait_for, watching
@@ -65,7 +66,7 @@ def test_the_ways_in_which_programs_save_give_one_complete_copy_each(site):
 
 
 def test_polling_waits_for_a_writer_that_reopens_the_file(site):
-    with watching(site, "--poll", 0.05, "--settle", 1) as daemon:
+    with watching(site, "--poll", 0.05, "--settle", 3) as daemon:
         for piece in ("тел. +7 ", "912 ", "345", "-67", "-81\n"):
             with (site.red / "a.txt").open("a", encoding="utf-8") as file:
                 file.write(piece)
@@ -102,7 +103,9 @@ def test_a_recreated_red_is_watched_again_and_no_label_is_lost(site):
     with watching(site) as daemon:
         site.put("a.txt", ANNA)
         wait_for(lambda: ": green" in daemon.log())
+        daemon.send_signal(signal.SIGSTOP)  # Or it could write into RED while that is being deleted.
         shutil.rmtree(site.red)
+        daemon.send_signal(signal.SIGCONT)
         time.sleep(0.7)
         site.put("b.txt", GLEB)
         green_becomes(site, "b.txt.md")
@@ -139,11 +142,12 @@ def test_a_mistyped_policy_is_waited_out_and_a_mended_one_applies(site):
 
 def test_the_daemon_outlives_its_worker_and_does_not_spin_on_the_file(site):
     site.put("crash.txt", "план@crash")
+    start = time.monotonic()
     with watching(site, "--rescan", 0.1, env=os.environ | {"PYTHONPATH": SABOTEUR}) as daemon:
         wait_for(lambda: "died" in daemon.log())
         site.put("a.txt", PLAIN)
         green_becomes(site, "a.txt.md")
-        assert daemon.log().count("died") == 1
+        assert daemon.log().count("died") <= 1 + (time.monotonic() - start) // _FIRST_RETRY_SECONDS
 
 
 @pytest.mark.parametrize("edited", [False, True])

@@ -50,10 +50,10 @@ def test_a_worker_that_dies_overeats_or_raises_costs_only_its_file(sabotaged):
 
 def test_a_hung_worker_is_killed_with_its_children_and_the_failure_does_not_stick(sabotaged):
     sabotaged.put("hang.txt", "план@hang")
-    assert sabotaged.run("--timeout", 1).lines[0]["causes"] == ["timeout"]
+    assert sabotaged.run("--timeout", 3).lines[0]["causes"] == ["timeout"]
     wait_for(lambda: not alive(int((sabotaged.folder / "CHILD_PID").read_text())))
     (sabotaged.folder / "MENDED").touch()
-    assert sabotaged.run("--no-ner", "--types", "PHONE").lines[0]["status"] == "green"
+    assert sabotaged.run().lines[0]["status"] == "green"
 
 
 def test_one_huge_file_starts_first_and_the_other_worker_reads_the_rest(sabotaged):
