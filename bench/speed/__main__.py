@@ -75,9 +75,7 @@ def archive(bench: Bench) -> None:
     print(f"  {one_job.seconds / once.seconds:.2f} times the time, {one_job.megabytes / once.megabytes:.2f} the memory")
     print(f"  two jobs are {one_job.seconds / two_jobs.seconds:.2f} times as fast")
     print(f"  the second run takes {100 * again.seconds / one_job.seconds:.1f}% of the first")
-    print(
-        f"  GREEN is the same with one job and two: {_same(bench.scratch / 'one/green', bench.scratch / 'two/green')}"
-    )
+    print(f"  GREEN is the same: {_same(bench.scratch / 'one/green', bench.scratch / 'two/green')}")
 
 
 def pdf(bench: Bench) -> None:

@@ -22,9 +22,9 @@ PROSE, PATH = "PROSE", "PATH"
 class Layout:
     texts: list[str] = field(default_factory=list, repr=False)
     kinds: list[str | None] = field(default_factory=list)
-    slots: list[int] = field(default_factory=list)
+    slots: array[int] = field(default_factory=lambda: array("I"))
     """For each of `Document.texts`, its index in `texts`."""
-    published: list[int] = field(default_factory=list)
+    published: array[int] = field(default_factory=lambda: array("I"))
     """The slots of blocks that are not hidden."""
     path: list[int] = field(default_factory=list)
 
@@ -56,9 +56,9 @@ def lay_out(document: Document, path: Sequence[str]) -> Layout:
                 slots = list(map(index_of, chain.from_iterable(block.rows), kinds))
             case _:
                 continue
-        layout.slots += slots
+        layout.slots.extend(slots)
         if not block.hidden:
-            layout.published += slots
+            layout.published.extend(slots)
     layout.path = [layout.add(part, PATH) for part in path]
     return layout
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import zlib
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
@@ -40,11 +41,12 @@ def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tupl
     analysis = steps.analyse(data, path, settings)
     if isinstance(analysis, Outcome):
         return analysis
-    return pickle.dumps(steps.lesson_of(analysis, settings)), pickle.dumps(analysis)
+    # Each side holds several copies of an analysis on its way, and a large table's is five times smaller packed.
+    return pickle.dumps(steps.lesson_of(analysis, settings)), zlib.compress(pickle.dumps(analysis), 1)
 
 
 def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) -> Outcome:
-    return steps.produce(pickle.loads(analysis), pickle.loads(known), settings, released=released)
+    return steps.produce(pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings, released=released)
 
 
 def _inspect(settings: Settings, data: bytes, name: str) -> set[str] | None:
