@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from pipeline.detect.phrases import phrases_of
@@ -81,10 +82,13 @@ def passes_as_name(name: str, secrets: Secrets, policy: Policy) -> bool:
 
 def _without_residues(buffer: str, residues: Collection[str]) -> str:
     def blank(match: re.Match[str]) -> str:
+        # The pattern may take in the word before a name, or the one after an e-mail's domain.
         found = match[0]
-        if found.replace("\\", "") in residues:
-            return BLANK * len(found)
-        # A lone initial, with an ordinary word before it that the pattern took for a surname.
-        return found[:-2] + BLANK * 2 if found[-2:] in residues else found
+        starts = range(len(found)) if match["name"] else [0]
+        ends = [len(found), *(at for at in reversed(range(len(found))) if match["email"] and found[at] in "._-")]
+        for start, end in product(starts, ends):
+            if found[start:end].replace("\\", "") in residues:
+                return found[:start] + BLANK * (end - start) + found[end:]
+        return found
 
     return RESIDUE.sub(blank, buffer) if residues else buffer

@@ -6,8 +6,10 @@ from pipeline.detect.finding import Entity
 from pipeline.labels import NEUTRAL, NEUTRAL_NUMBER
 
 RESIDUE = re.compile(
-    r"(?<![\w-])(?:[^\W\d_][\w'-]+ )?[^\W\d_]\.|\+[7X] \(XXX\) XXX-XX-\d\d(?!\d)"
-    r"|(?<!\w)\w(?:\\?\*){3}@[\w.-]+\w|(?<!\d)\d\dX{8,10}"
+    r"(?<![^\W\d_])(?P<name>(?:[^\W\d_][\w'’-]{1,80} )?[^\W\d_]\.)"
+    r"|\+[7X] \(XXX\) XXX-XX-\d\d(?!\d)"
+    r"|(?<![^\W_])(?P<email>[^\W_](?:\\?\*){3}@[\w.-]{1,250}[^\W_])"
+    r"|(?<!\d)\d\dX{8,10}"
 )
 """The shapes that `partial_form` gives."""
 

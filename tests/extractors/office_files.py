@@ -41,15 +41,15 @@ def relate(*links):
     )
 
 
-def save_as(data, format, target, folder):
+def save_as(data, format, target, folder, into="."):
     source = folder / f"sample.{format}"
     source.write_bytes(data)
     profile = f"-env:UserInstallation={(folder.parent / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", target, "--outdir", str(folder), str(source)]
+    command = ["soffice", profile, "--headless", "--convert-to", target, "--outdir", str(folder / into), str(source)]
     subprocess.run(command, capture_output=True, check=True, timeout=120)
-    if not source.with_suffix(f".{target}").exists():
+    if not (result := folder / into / f"sample.{target}").exists():
         pytest.skip(f"this LibreOffice cannot write {target}")
-    return source.with_suffix(f".{target}").read_bytes()
+    return result.read_bytes()
 
 
 def _texts(document, hidden):

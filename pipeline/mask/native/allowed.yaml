@@ -9,7 +9,7 @@ word:
     docDefaults rPrDefault pPrDefault footnotePr endnotePr compat
   : ""
   ? >-
-    b bCs i iCs caps smallCaps strike dstrike outline shadow emboss imprint noProof snapToGrid w kern position sz szCs
+    b bCs i iCs caps smallCaps strike dstrike outline shadow emboss imprint noProof snapToGrid
     highlight vertAlign rtl cs em keepNext keepLines pageBreakBefore widowControl suppressLineNumbers
     suppressAutoHyphens wordWrap autoSpaceDE autoSpaceDN bidi adjustRightInd contextualSpacing mirrorIndents jc
     textDirection textAlignment outlineLvl ilvl numId tblOverlap bidiVisual tblStyleRowBandSize tblStyleColBandSize
@@ -17,6 +17,8 @@ word:
     numFmt numStart numRestart uiPriority qFormat semiHidden unhideWhenUsed multiLevelType abstractNumId startOverride
     lvlRestart isLgl suff lvlJc defaultTabStop autoHyphenation evenAndOddHeaders mirrorMargins doNotExpandShiftReturn
   : val
+  sz szCs kern position: val:half_points
+  w: val:percent
   pStyle rStyle tblStyle basedOn next link styleLink numStyleLink: val:style
   name: val:style_name
   style: type default customStyle styleId:style

@@ -48,7 +48,7 @@ cell_ranges = matching(rf"{_CORNER}(?:[: ]{_CORNER})*")
 
 
 @lru_cache(maxsize=4096)
-def _plain(value: str) -> str | None:
+def plain(value: str) -> str | None:
     return value if value in listed("keywords") or _NUMBER_OR_COLOUR.fullmatch(value) else None
 
 
@@ -70,7 +70,7 @@ class Copier:
         self._prefix = prefix
         self._attribute_prefix = prefix if section == "word" else ""
         self._left_out = left_out
-        self._filters: dict[str, Filter] = {"": _plain, "font": self._font, "range": cell_ranges, **filters}
+        self._filters: dict[str, Filter] = {"": plain, "font": self._font, "range": cell_ranges, **filters}
 
     def attributes(self, element: Element) -> dict[str, str]:
         namespace, brace, name = element.tag.rpartition("}")

@@ -15,7 +15,7 @@ from extractors.sheets.strings import decode_escapes, encode_escapes
 from pipeline.mask.native.markup import escape, tag, text_tag
 from pipeline.mask.native.script import Text
 from pipeline.mask.native.sheets.book import NAMESPACE, Book
-from pipeline.mask.native.sheets.formulas import ERRORS, could_spell
+from pipeline.mask.native.sheets.formulas import ERRORS, has_piece_of, reads_cells
 
 Runs = Sequence[tuple[str, str]]
 """The formatting and the text of each run of a string."""
@@ -124,10 +124,12 @@ class Cells:
 
 
 def _must_lose(code: str, text: Text) -> bool:
+    """Recalculating must not bring a masked result back."""
     if not text.changed:
         return False
+    is_unsaved = text.original.startswith("=")
     hidden = " ".join(text.original[start:end] for start, end, _ in text.edits)
-    return text.withheld or could_spell(code, hidden)
+    return text.withheld or has_piece_of(code, hidden) or not (is_unsaved or reads_cells(code))
 
 
 def _move(code: str | None, origin: str, reference: str) -> str | None:

@@ -123,12 +123,11 @@ def _is_beside_colon(token: re.Match[str]) -> bool:
     return ":" in (token.string[token.start() - 1 : token.start()], token.string[token.end() : token.end() + 1])
 
 
-def could_spell(formula: str, hidden: str) -> bool:
-    """Whether recalculating could bring a masked result back: `="Вет"&"рова"` must go, and `=A1&" "&B1` may stay."""
-    tokens = list(_TOKEN.finditer(formula))
-    if not any(token.lastgroup in ("cell", "word", "columns") for token in tokens):
-        return True
-    constants = (token["string"] or token["number"] or "" for token in tokens)
-    return any(
-        sum(map(str.isalnum, each)) > 1 + each.isdigit() and each.lower() in hidden.lower() for each in constants
-    )
+def reads_cells(formula: str) -> bool:
+    return any(token.lastgroup in ("cell", "word", "columns") for token in _TOKEN.finditer(formula))
+
+
+def has_piece_of(formula: str, value: str) -> bool:
+    """Whether its constants could spell the value again, as `="Вет"&"рова"` does."""
+    constants = (token["string"] or token["number"] or "" for token in _TOKEN.finditer(formula))
+    return any(sum(map(str.isalnum, each)) > 1 + each.isdigit() and each.lower() in value.lower() for each in constants)

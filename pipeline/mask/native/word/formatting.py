@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from functools import partial
 from itertools import count
 
 from extractors.ooxml import Element, name_of
 from extractors.word.numbering import words_of_template
 from extractors.word.text import W
-from pipeline.mask.native.markup import Copier, matching, tag
+from pipeline.mask.native.markup import Copier, matching, plain, tag
 from pipeline.mask.native.script import Script
 from pipeline.mask.native.vocabulary import is_word_style
 
+_MEASURE = re.compile(r"(-?[0-9]{1,4}(?:\.[0-9]+)?)(pt|%)")
 _SETTINGS = ("mirrorMargins", "defaultTabStop", "autoHyphenation", "evenAndOddHeaders")
 
 
@@ -31,7 +34,17 @@ def word_copier(styles: Element | None, script: Script, left_out: set[str]) -> C
         style_name=lambda name: name if is_word_style(name) else f"Style {next(numbers)}",
         language=matching(r"[a-z]{2}(?:-[A-Z]{2})?"),
         template=template,
+        half_points=partial(_in_units, per_unit={"pt": 2}),
+        percent=partial(_in_units, per_unit={"%": 1}),
+        **{"": partial(_in_units, per_unit={"pt": 20, "%": 50})},
     )
+
+
+def _in_units(value: str, per_unit: Mapping[str, int]) -> str | None:
+    """A Strict file writes "12pt" where the usual kind has a whole number of its own small units."""
+    if (measure := _MEASURE.fullmatch(value)) and measure[2] in per_unit:
+        return str(round(float(measure[1]) * per_unit[measure[2]]))
+    return plain(value)
 
 
 def write_styles(styles: Element, copier: Copier) -> str:
