@@ -43,6 +43,12 @@ class Sample:
     text: str
     secrets: Sequence[Secret]
     harmless: Sequence[str]
+    marked: str
+
+    def showing_only(self, secret: Secret) -> str:
+        """The text with every other secret already replaced by a label."""
+        shown = _SECRET.sub(lambda mark: mark[2] if Secret(*mark.groups()) == secret else f"[{mark[1]}_1]", self.marked)
+        return _HARMLESS.sub(r"\1", shown)
 
 
 def load_samples(folder: Path) -> list[Sample]:
@@ -59,7 +65,7 @@ def _load_sample(file: Path) -> Sample:
     if ambiguous := find_leaks(secrets, _SECRET.sub("¤", marked)):
         sys.exit(f"{file.name}: {ambiguous[0].value!r} also stands outside its marks; mark it there too, or reword")
     path, _, text = plain.partition("\n")
-    return Sample(file.name, path, text, secrets, _HARMLESS.findall(marked))
+    return Sample(file.name, path, text, secrets, _HARMLESS.findall(marked), marked.partition("\n")[2])
 
 
 def find_leaks(secrets: Sequence[Secret], output: str) -> list[Secret]:

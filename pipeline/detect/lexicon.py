@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
-from itertools import starmap
+from itertools import compress, starmap
 from typing import TYPE_CHECKING, Any
 
 from pipeline.detect.memo import memo
@@ -29,6 +29,8 @@ _ORDINARY_ENDING = re.compile(
 )
 # In the news a trade's name keeps the same company as a first name: «крановщица Петрова».
 _TRADE = re.compile(r"....(?:[щч]и[кц]|ниц|тель?|ист(?:к)?)(?:[аеиуыяю]|[ое][йм])?$")
+_PARTY = re.compile(r"...(?:дател|получател|держател|отправител|владел)(?:[ьяюеи]|ем|ец|ьц[аеу])$")
+_MOSTLY = 70
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
 _FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
 _ENCLITICS = frozenset(["то", "нибудь", "либо", "ка", "таки", "же"])
@@ -141,6 +143,15 @@ def is_first_name(lemma: str) -> bool:
     return lemma in name_list("first") or lemma in full_names()
 
 
+def is_trade(text: str) -> bool:
+    return _TRADE.search(text) is not None
+
+
+def used_as_first_names() -> list[str]:
+    """The words of the news that are mostly first names. They hold far more foreign ones than the lists do."""
+    return list(compress(word_ids(), map(_MOSTLY.__lt__, _usage()[::3])))
+
+
 def is_listed_surname(text: str) -> bool:
     """The list is long and holds many ordinary words, so this only says that someone bears the name."""
     listed = name_list("last")
@@ -180,9 +191,9 @@ def _describe(text: str) -> Word:
     if not word.known:
         _guess(word)
     word.surname_shaped = bool(SURNAME_ENDING.search(text))
-    word.stop = text in words("people", "never_names") or (
-        not _stop_words().isdisjoint(word.lemmas) and not (word.named and word.first_usage + word.surname_usage > 0.5)
-    )
+    is_a_name = word.named and word.first_usage + word.surname_usage > 0.5
+    is_role = not _stop_words().isdisjoint(word.lemmas) or (len(text) > 9 and _PARTY.search(text) is not None)
+    word.stop = text in words("people", "never_names") or (is_role and not is_a_name)
     word.score = _score(word)
     return word
 
@@ -274,7 +285,7 @@ def _score(word: Word) -> float:
     if word.named:
         return 0.05 + 0.85 * usage if word.in_news else 0.45
     if word.known:
-        if _TRADE.search(word.text):
+        if is_trade(word.text):
             return 0
         return usage * (0.6 if word.nominal else 0.1 if word.common else 0.7)
     if _ORDINARY_ENDING.search(word.text) and not word.surname_shaped:

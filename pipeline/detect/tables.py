@@ -143,7 +143,10 @@ def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest
         for column, sample in enumerate(samples)
     ]
     if not _PEOPLE.isdisjoint(columns):
-        columns = [kind or _birth_kind(sample) for kind, sample in zip(columns, samples, strict=True)]
+        columns = [
+            kind or _birth_kind(sample, has_header=bool(announced))
+            for kind, sample in zip(columns, samples, strict=True)
+        ]
         for column, kind in enumerate(columns[1:]):
             # Whatever heads the single words before the first names, they are the surnames.
             is_words = samples[column] and all(map(_ONE_NAME.fullmatch, samples[column]))
@@ -192,12 +195,16 @@ def _value_kind(cell: str) -> str | None:
     return next((found.type for found in whole if found.rule != "bare-number"), None)
 
 
-def _birth_kind(sample: list[str]) -> str | None:
-    """Beside people, dates that reach far back and spread over years are dates of birth."""
+def _birth_kind(sample: list[str], *, has_header: bool = True) -> str | None:
+    """Beside people, dates that reach far back and spread over years are dates of birth.
+
+    With no header to say otherwise, later dates are too: the list may be of children.
+    """
     years = sorted(int(date[1] or date[2]) for cell in sample if (date := _DATE.match(cell)))
     if len(years) < max(2, _MAJORITY * len(sample)):
         return None
-    return "DOB" if 1900 < years[len(years) // 2] < 2003 and years[-1] - years[0] >= 3 else None
+    latest, spread = (2003, 3) if has_header else (2022, 1)
+    return "DOB" if 1900 < years[len(years) // 2] < latest and years[-1] - years[0] >= spread else None
 
 
 def _is_form(rows: Sequence[Row], looks_like_name: NameTest) -> bool:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from pipeline.detect import context
-from pipeline.detect.headers import IDENTIFIERS, is_bare_name, kind_of
+from pipeline.detect.headers import IDENTIFIERS, kind_of
+from pipeline.gate.columns import RULER, header_kinds
+from pipeline.gate.shapes import OLD_DATE, doubtful_shapes
 from presets.words import words
 
 Doubt = tuple[int, int, str]
@@ -19,10 +21,8 @@ _TOKEN = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _SIGNED_SUM = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){3,}(?![0-9]| [0-9])")
 _AT = re.compile(r"@(?:(?<=\w@)[\w-]{1,60}\.[^\W\d]{2}|(?<![\w@]@)([a-z][a-z0-9_]{3,40})(?![\w(/]|[.-]\w))")
-_RULER = re.compile(r"\n\|?(?: ?:?-{3,}:? ?\|)+[ :-]*(?=\n|$)")
 _ROW_OF_WORDS = re.compile(r"\n[^0-9\n\ufffc]*+(?=\n)")
 _HARMLESS = ("PLAIN", "ITEM")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
 _NOT_DIGITS = re.compile("[^0-9]+")
 _SHAPES = re.compile(
     r"""(?:(?P<PHONE>(?:(?<=\+)[1-9][0-9]{0,2}|[78])[ (-]{0,2}[0-9]{3}[ )-]{0,2}[0-9]{3}[ -]?[0-9]{2}[ -][0-9]{2}
@@ -36,16 +36,6 @@ _SHAPES = re.compile(
         (?:[12][0-9]{2}\.[0-9]{1,3}|[0-9]{1,3}\.[12][0-9]{2})\.[0-9]{1,3})
     )(?![0-9]|[-.][0-9])""",
     re.VERBOSE,
-)
-_OLD_DATE = r"[0-9]{2}\.[0-9]{2}\.(?:19[0-9]|20[01])[0-9]"
-# Each begins with a literal, which is quick to find.
-_OTHER_SHAPES = (
-    ("UID", re.compile(r"-[0-9a-f]{4}-[0-9a-f]{12}-[0-9a-f](?![\w-])")),
-    ("DOB", re.compile(rf"рождения[:* ]{{1,4}}(?<!дня рождения )(?<!года рождения ){_OLD_DATE}")),
-    ("DOB", re.compile(r"г\. ?р\.(?:(?<=[0-9]{4} г\.р\.)|(?<=[0-9]{4} г\. р\.))")),
-    ("ADDRESS", re.compile(r"ул\.(?<![а-я]...) ?[а-я-]{3,30},? д\. ?[0-9]{1,3}")),
-    ("ADDRESS", re.compile(r"кв\.(?<=[0-9], кв\.) ?[0-9]{1,3}(?![0-9]| ?[гм])")),
-    ("IBAN", re.compile(r"iban[:* ]{1,4}[a-z]{2}[0-9]{2}[0-9a-z ]{11}")),
 )
 # What a bare run of so many digits may be. It is doubted only if the policy hides all of them.
 _TYPES_BY_LENGTH = {
@@ -67,11 +57,9 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
     """Start, end and rule for each number or `@` in the view of the final Markdown that nothing explains."""
     low = text.lower()
     yield from _doubtful_signs(low, hidden)
-    for kind, pattern in _OTHER_SHAPES:
-        if kind in hidden:
-            yield from ((*match.span(), "identifier-shape") for match in pattern.finditer(low))
+    yield from doubtful_shapes(low, hidden)
     done = 0
-    for ruler in _RULER.finditer(low):
+    for ruler in RULER.finditer(low):
         if ruler.start() < done:
             continue
         top = low.rfind("\n", 0, ruler.start()) + 1
@@ -88,17 +76,13 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
 
 def _sections(text: str, top: int, start: int, end: int) -> Iterator[tuple[int, int, list[str | None]]]:
     """The stretches of a table's body with their columns' kinds. A lower header can only make a column harmless."""
-    kinds = first = _header_kinds(text[top : text.index("\n", top)])
+    kinds = first = header_kinds(text[top : text.index("\n", top)])
     for row in _ROW_OF_WORDS.finditer(text, start, end):
-        lower = _header_kinds(row[0])
+        lower = header_kinds(row[0])
         if "PLAIN" in lower and len(lower) == len(first):
             yield start, row.start(), kinds
             start, kinds = row.end(), [new if new in _HARMLESS else old for old, new in zip(first, lower, strict=True)]
     yield start, end, kinds
-
-
-def _header_kinds(row: str) -> list[str | None]:
-    return ["ITEM" if is_bare_name(cell) else kind_of(cell.strip()) for cell in _CELL_EDGE.split(row)]
 
 
 def _doubtful_signs(low: str, hidden: frozenset[str]) -> Iterator[Doubt]:
@@ -146,7 +130,7 @@ def _doubtful_cells(
 
 
 def _old_dates(low: str, column: int, start: int, end: int) -> Iterator[Doubt]:
-    in_column = re.compile(rf"\n(?:[^|\n]*\|){{{column}}} ?({_OLD_DATE})")
+    in_column = re.compile(rf"\n(?:[^|\n]*\|){{{column}}} ?({OLD_DATE})")
     for date in in_column.finditer(low, start, end):
         yield *date.span(1), "announced-number"
 
@@ -162,9 +146,11 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     end = token.end() if token else start + 1
     run = _WHOLE_RUN.match(low, start)
     count = len(_NOT_DIGITS.sub("", run[0])) if run else 0
-    if not shape and (count < 6 or (token and token.re is _THOUSANDS)):
+    if not shape and count < 6:
         return end, None
     cues = context.cues_before(low, start)
+    if not shape and token and token.re is _THOUSANDS and not (cues and cues[0] in (("SNILS", 0), ("PHONE", 0))):
+        return end, None
     is_phone = shape and shape["PHONE"] and len(shape[0]) > 10 and not context.surely_says_plain(cues, low, start)
     if context.says_plain(cues) and not is_phone and not (shape and low[start - 1] == "+"):
         return end, None

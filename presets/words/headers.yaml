@@ -6,7 +6,8 @@ whole:
   ROLE: >-
     author, authors, sender, recipient, recipients, organiser, organizer, attendee, attendees, speaker, speakers, from, to, cc,
     bcc, reply to, participants, participant, creator, created by, modified by, last modified by, updated by, assignee,
-    assigned to, reporter, reviewer, reviewers, approved by, signed by, forwarded from, actor, от, от кого, кому, копия,
+    assigned to, reporter, reviewer, reviewers, approved by, signed by, assigned by, changed by, closed by, edited by,
+    requested by, submitted by, prepared by, owned by, forwarded from, actor, от, от кого, кому, копия,
     скрытая копия, автор, авторы, участники, докладчик, докладчики, спикер, спикеры, говорящий, организатор, присутствовали,
     присутствующие, приглашенные, выступили, отсутствовали
   SURNAME: фам
@@ -113,10 +114,10 @@ holders:
     klient
   ORG: >-
     организаци*, компани*, работодател*, мест* работы, мест* учебы, предприяти*, учреждени*, фирм*, юрлиц*, юр лиц*,
-    юридическ* лиц*, банк, банка, company, organisation, organization, org, employer, firm, workplace, bank, organizatsiya
+    юридическ* лиц*, банк, банка, company, organisation, organization, org, employer, affiliation, firm, workplace, bank, organizatsiya
   ITEM: >-
     товар*, услуг*, номенклатур*, продукт*, продукци*, материал*, оборудовани*, издели*, препарат*, работ, бренд*, тмц,
-    запчаст*, позици*, product*, item*, goods, service*, brand*, nomenklatura, tovar
+    запчаст*, блюд*, напит*, позици*, product*, item*, goods, service*, brand*, nomenklatura, tovar
 
 # Words that say nothing by themselves, and take their meaning from the enclosing key or header.
 neutral: >-

@@ -58,6 +58,10 @@ TABLES = {
     "contracts of companies": """
         Поставщик=LABEL | № договора
         Вербена=PARTY | 31/512""",
+    "children with no header": """
+        Ухтин Лев=PERSON | 04.02.2016=DOB
+        Ломтева Ия=PERSON | 19.11.2014=DOB
+        Сом Ян=PERSON | 30.06.2015=DOB""",
     "customers by number": """
         Клиент=LABEL | Сумма=LABEL
         512 | 100=PLAIN""",

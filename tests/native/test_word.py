@@ -107,7 +107,8 @@ def test_only_page_numbers_stay_fields():
 
 
 def test_a_text_box_follows_its_paragraph_and_a_picture_leaves_a_placeholder():
-    box = f"<w:r><w:pict><v:textbox><w:txbxContent>{paragraph(f'Виза: {ANNA}')}</w:txbxContent></v:textbox></w:pict></w:r>"
+    visa = paragraph(f"Виза: {ANNA}")
+    box = f"<w:r><w:pict><v:textbox><w:txbxContent>{visa}</w:txbxContent></v:textbox></w:pict></w:r>"
     picture = f'<w:r><w:drawing><a:docPr descr="{OLEG}"/><a:blip r:embed="r9"/></w:drawing></w:r>'
     outcome = mask(f"<w:p>{run('Фо')}{picture}{run('то')}{box}</w:p>")
     assert texts(outcome) == ["Фо[изображение]то", "Виза: [PERSON_2]"]

@@ -41,7 +41,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
         lead = _LEAD.search(low, max(0, start - 25), start)
         start = lead.start() if lead else start
         digits = _likeliest_digits(_TIMECODE.sub(" ", low[start:end]))
-        if len(digits) < 5 or digits in _COUNTING:
+        is_abbreviation = text[start:end].startswith("СТО ") and low[start + 4].isdigit()
+        if len(digits) < 5 or digits in _COUNTING or is_abbreviation:
             continue
         before = low[max(0, start - _CONTEXT) : start] + ("+" if low.startswith(("плюс", "plus", "+"), start) else "")
         written = before + digits + low[end : end + 30]

@@ -19,6 +19,7 @@ PERIOD = re.compile(
     rf"|\({_DATE}\)$",
     re.IGNORECASE | re.MULTILINE,
 )
+_SITE = re.compile(r"(?:(?<=[а-я], )|^)(?:www\.)?[a-z0-9-]{3,40}(?:\.[a-z]{2,12}){1,2}/?(?= *$)(?<!\.js)", re.MULTILINE)
 _SEPARATORS = frozenset(",|·•—–-/():;*#@")
 _LONGEST_LINE, _LONGEST_NAME = 24, 6
 
@@ -36,6 +37,13 @@ def by_position(tokens: Tokens) -> Iterator[Span]:
             colon = tokens.text.index(":", line[0])
             if kind_of(tokens.source[tokens.start[line[0]] : tokens.start[colon]]) == "ORG":
                 yield from filter(None, [_employer(tokens, list(range(colon, line.stop)))])
+
+
+def sites(tokens: Tokens) -> Iterator[re.Match[str]]:
+    """Job boards print the employer's site after its town, at the end of a short line."""
+    for site in _SITE.finditer(tokens.source):
+        if not any(tokens.word[index].is_in("organisations", "technologies") for index in tokens.between(*site.span())):
+            yield site
 
 
 def _near_dates(tokens: Tokens, lines: list[range], number: int, dated: set[int]) -> Span | None:

@@ -28,6 +28,7 @@ def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
         found += _findings(tokens, "noun", legal_forms.by_noun(tokens))
     if policy.organisations == "employers":
         found += _findings(tokens, "position", employers.by_position(tokens))
+        found += (Finding(*site.span(), "URL", "employer", site[0].lower()) for site in employers.sites(tokens))
     return found
 
 
@@ -46,10 +47,13 @@ def find_likely(
 
     cover(taken)
     found = _findings(tokens, "header", named.by_header(tokens, free(parties)))
+    found += _findings(tokens, "label", free(named.by_label(tokens)))
     found += _findings(tokens, "requisites", free(named.by_requisites(tokens)))
     if policy.organisations != "legal_form":
         cover([*items, *((each.start, each.end) for each in found)])
         found += _findings(tokens, "ner", free(named.by_ner(tokens)))
+        cover((each.start, each.end) for each in found)
+        found += _findings(tokens, "oddity", free(named.by_oddity(tokens)))
     return found
 
 

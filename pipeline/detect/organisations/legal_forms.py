@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from pipeline.detect.lexicon import grammemes
 from pipeline.detect.tokens import Case, Tokens
 from pipeline.detect.view import BLANK
 from presets.words import words
@@ -30,6 +31,8 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
         if not span and (form not in strict or form in ("ао", "тд", "ук", "гк")):
             span = _before(tokens, index, quoted_only=True) or _bare_after(tokens, index, form in strict)
             span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
+        elif not span and _is_coined(tokens, index + 1):
+            span = _bare_after(tokens, index, True)
         if span:
             yield span
     for index in tokens.cues("organisations", "legal_form_words"):
@@ -72,6 +75,12 @@ def quoted_name(tokens: Tokens, index: int) -> Span | None:
     return (start, end) if any(map(str.isalnum, source[start:end])) else None
 
 
+def _is_coined(tokens: Tokens, index: int) -> bool:
+    """After «ТК» or «СК», which are also codes of law, a made-up or capitalised word is still a name."""
+    word = tokens.word[index]
+    return tokens.text[index].istitle() and not (word.common or (word.place and word.known) or word.score > 0.5)
+
+
 def _quoted_after(tokens: Tokens, index: int, words_between: int) -> Span | None:
     """Also across a few words: «ООО Торговый дом „Вектор“», «ГБУЗ МО „Городская больница“»."""
     index += 1 + tokens.is_line_break(index + 1)
@@ -96,7 +105,8 @@ def _bare_after(tokens: Tokens, index: int, needs_capital: bool) -> Span | None:
     if not tokens.is_word(first) or word.stop or word.function or not _can_be_name(tokens, first):
         return None
     if tokens.text[first].islower():
-        if tokens.case[first] is Case.LOWER or (word.common and (needs_capital or not word.nominal)):
+        ordinary = tokens.case[first] is Case.LOWER and (word.known or word.in_news)
+        if ordinary or (word.common and (needs_capital or not word.nominal)):
             return None
         # Speech has no capitals to show where the name ends, but an adjective needs its noun.
         last += word.text.endswith(("ый", "ий", "ая", "ое", "ые")) and tokens.is_word(first + 1)
@@ -113,7 +123,16 @@ def _bare_after(tokens: Tokens, index: int, needs_capital: bool) -> Span | None:
             last = following
         else:
             break
+    last += _awaits_its_noun(tokens, last)
     return tokens.start[first], tokens.end[last]
+
+
+def _awaits_its_noun(tokens: Tokens, index: int) -> bool:
+    """«компания Зелёный свет»."""
+    own, following = grammemes(tokens.lower[index]), grammemes(tokens.lower[index + 1])
+    is_adjective = any("ADJF" in tag for tag in own) and bool(_ADJECTIVE.search(tokens.lower[index]))
+    is_noun = any("NOUN" in tag for tag in following) and not tokens.word[index + 1].function
+    return is_adjective and is_noun and tokens.gap(index) == " "
 
 
 def _can_be_name(tokens: Tokens, index: int) -> bool:

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import compress, takewhile
 
-from pipeline.detect.organisations.legal_forms import Span
+from pipeline.detect.headers import kind_of
+from pipeline.detect.lexicon import grammemes, look_up
+from pipeline.detect.organisations.legal_forms import Span, quoted_name
+from pipeline.detect.phrases import stem
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
+from presets.words import words
+
+_LONGEST_LABEL = 50
+_PLACE_ENDING = re.compile(r"(?:[сц]к|[ое]в|[иы]н|вк|нк|град|бург|поль?|ичах|ках)(?:[аеиоуы]|ом|ой|ий|ая|ое|ого)?$")
 
 
 def by_ner(tokens: Tokens) -> Iterator[Span]:
@@ -34,6 +42,35 @@ def by_ner(tokens: Tokens) -> Iterator[Span]:
             yield tokens.start[first], tokens.end[last]
 
 
+def by_oddity(tokens: Tokens) -> Iterator[Span]:
+    """«заказал в Уралснабе»: the NER takes for a town whatever follows «в», but the towns are in the dictionaries."""
+    for first in tokens.cased(Case.CAPITAL):
+        if tokens.lower[first - 1] not in words("organisations", "prepositions") or tokens.word[first].latin:
+            continue
+        last = first
+        while tokens.is_word(last + 1) and not tokens.gap(last):  # «ТехноСтройСнаб» comes apart as a name would.
+            last += 1
+        name = range(first, last + 1)
+        glued = tokens.source[tokens.start[first] : tokens.end[last]]
+        if (last > first or _is_coined(tokens, first)) and not stays(tokens, name) and not _is_technology(glued):
+            last += tokens.case[last + 1] is Case.CAPITAL and tokens.word[last + 1].score < 0.3
+            yield tokens.start[first], tokens.end[last]
+
+
+def _is_technology(written: str) -> bool:
+    return stem(written.lower()) in map(stem, words("organisations", "technologies"))
+
+
+def _is_coined(tokens: Tokens, index: int) -> bool:
+    word = tokens.word[index]
+    if len(word.text) < 5 or word.place_usage > 0.2:
+        return False
+    if "-" in word.text:
+        first_part = look_up(word.text.partition("-")[0])
+        return tokens.text[index].istitle() and not word.in_news and not first_part.place and not grammemes(word.text)
+    return not word.known and not _PLACE_ENDING.search(word.text)
+
+
 def by_header(tokens: Tokens, cells: Iterable[Span]) -> Iterator[Span]:
     """A cell under «Контрагент» in which no other rule found anyone is a name, up to its first comma or bracket."""
     for start, end in cells:
@@ -58,6 +95,17 @@ def by_header(tokens: Tokens, cells: Iterable[Span]) -> Iterator[Span]:
         first = tokens.word[name[0]]
         if not first.stop and len(first.text) > 1 and (tokens.text[name[0]][0].isupper() or not first.common):
             yield tokens.start[name[0]], tokens.end[name[-1]]
+
+
+def by_label(tokens: Tokens) -> Iterator[Span]:
+    """«Грузополучатель: типография „Оттиск“» in running text: the label says what the quotes hold."""
+    for colon in tokens.spelt({":"}):
+        line = tokens.source[max(0, tokens.start[colon] - _LONGEST_LABEL) : tokens.start[colon]].rpartition("\n")[2]
+        if kind_of(line.strip("*_#-> \t")) in ("PARTY", "ORG"):
+            near = takewhile(lambda index: tokens.text[index] != BREAK, range(colon + 1, colon + 6))
+            opening = next((index for index in near if not tokens.is_word(index) and tokens.text[index] != "*"), None)
+            if opening and (span := quoted_name(tokens, opening)) and not stays(tokens, range(colon, opening + 2)):
+                yield span
 
 
 def by_requisites(tokens: Tokens) -> Iterator[Span]:
@@ -97,8 +145,14 @@ def stays(tokens: Tokens, name: Sequence[int]) -> bool:
     return technology or _is_state(tokens, name)
 
 
-def _is_brand(tokens: Tokens, index: int) -> bool:
-    return tokens.word[index - 1].is_in("organisations", "branded")
+def _acts_as_company(tokens: Tokens, index: int) -> bool:
+    """«работал в Siemens», «Siemens ответил», but not «контроллер Siemens»."""
+    while tokens.word[index - 1].latin and tokens.text[index - 1][0].isupper():
+        index -= 1
+    before = tokens.word[index - 1]
+    if before.is_in("organisations", "branded") or before.is_in("people", "goods"):
+        return False
+    return before.is_in("organisations", "prepositions") or before.stop or not tokens.is_word(index - 1)
 
 
 def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
@@ -137,7 +191,7 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
     if word.org:
         return True
     if word.latin:  # Without a cue, an unknown Latin word in Russian text is far more often a tool or a model.
-        return sure and token.istitle() and word.in_news and not word.common and not _is_brand(tokens, index)
+        return sure and token.istitle() and word.in_news and not word.common and _acts_as_company(tokens, index)
     if word.common:
         return sure and word.text.rstrip("аеуом").endswith("банк") and len(word.text) > 6
     return sure and not word.place and word.score < 0.5 and (tokens.case[index] is not Case.SILENT or len(token) > 5)

@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.detect.lexicon import everyday_names, is_first_name, is_listed_surname
+from pipeline.detect.lexicon import everyday_names, grammemes, is_first_name, is_listed_surname, is_trade
 from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.people.spotting import Marks
@@ -38,6 +38,8 @@ def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]
         near += step  # The dot of an initial.
         if step > 0 and len(text[near]) > 1 and _ends_the_sentence(tokens, marks, index, near):
             return []
+    elif text[near] == "," and is_surname_before_comma(tokens, min(index, near + step)):
+        return [near + step]
     elif tokens.is_line_break(near) and 0 <= near + step < tokens.count:
         near += step
         word = tokens.word[near]
@@ -54,11 +56,20 @@ def _next_part(tokens: Tokens, marks: Marks, index: int, step: int) -> list[int]
         function = word.function and tokens.case[near] < Case.CAPITAL
         if beyond in marks or (tokens.is_word(beyond) and not function and _belongs(tokens, marks, beyond, index)):
             return list(range(near, beyond + step, step))
-        if step < 0 and (not word.function or tokens.case[near] is Case.CAPITAL or word.first_usage > 0.5):
+        if step < 0 and (not word.stop or tokens.case[near] is Case.CAPITAL):
             return [near]
     if len(word.text) == 1 or (len(word.text) == 2 and text[near].isupper() and not text[index].isupper()):
         return [near] if _is_initial(tokens, near, index, step) else []
     return [near] if near in marks or _belongs(tokens, marks, near, index) else []
+
+
+def is_surname_before_comma(tokens: Tokens, index: int) -> bool:
+    """ "KRENTZ, Tobias", as passports and address books write it."""
+    surname, first = tokens.word[index], tokens.word[index + 2]
+    if not (surname.latin and first.latin and tokens.text[index][0].isupper() and is_latin_first_name(first)):
+        return False
+    stands_alone = not tokens.word[index - 1].latin and not tokens.word[index + 3].latin
+    return stands_alone and could_be_latin_name(surname) and not is_latin_first_name(surname)
 
 
 def _ends_the_sentence(tokens: Tokens, marks: Marks, initial: int, following: int) -> bool:
@@ -110,6 +121,8 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
     if case is Case.SILENT:
         return _belongs_without_case(tokens, near, name, lacks_surname)
     person, other = tokens.person[near], max(tokens.place[near], tokens.org[near])
+    if near < name and lacks_surname and _opens_a_full_name(tokens, near):
+        return True
     if word.function:
         return person > 0.1 or word.named if case is Case.CAPITAL else person > 0.5
     if near < name and not lacks_surname and not word.common and is_first_name(word.text):
@@ -118,11 +131,26 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         if person > 0.02 or (lacks_surname and near > name and not word.place and not word.org):
             return True
         return other < 0.6 and (word.named or (not word.place and (lacks_surname or not word.common)))
-    # «Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» is a sentence.
-    full = lacks_surname and tokens.word[name + 1].patronymic and word.nominal and is_listed_surname(word.text)
     if word.common and word.score < 0.02 and not is_listed_surname(word.text):
         return person > 0.9
-    return person > 0.3 or full or (other < 0.5 and (word.score > 0.1 or not word.known))
+    return person > 0.3 or (other < 0.5 and (word.score > 0.1 or not word.known))
+
+
+def _opens_a_full_name(tokens: Tokens, index: int) -> bool:
+    """«Заяц Глеб Петрович» opens many a line of a list; «Звонил Глеб Петрович» and «Утром Глеб ушёл» are sentences."""
+    word = tokens.word[index]
+    if not word.nominal or word.is_in("people", "goods"):
+        return False
+    has_patronymic = tokens.word[index + 2].patronymic
+    if has_patronymic and is_listed_surname(word.text) and not word.function:
+        return True
+    readings = grammemes(word.text)
+    is_noun = any({"NOUN", "nomn", "sing"} <= tag and "Abbr" not in tag for tag in readings)
+    is_adverb = any(not tag.isdisjoint(("ADVB", "CONJ", "PRCL", "PREP", "NPRO", "INTJ", "PRED")) for tag in readings)
+    if not is_noun or is_adverb or is_trade(word.text):
+        return False
+    # With no patronymic, only where the two words are all that stands there.
+    return has_patronymic or (is_listed_surname(word.text) and not tokens.text[index + 2][0].isalnum())
 
 
 def _belongs_in_latin(tokens: Tokens, near: int, name: int) -> bool:
@@ -139,6 +167,8 @@ def _belongs_in_latin(tokens: Tokens, near: int, name: int) -> bool:
 
 def _belongs_without_case(tokens: Tokens, near: int, name: int, lacks_surname: bool) -> bool:
     word, person = tokens.word[near], tokens.person[near]
+    if near < name and lacks_surname and tokens.text[near].isupper() and _opens_a_full_name(tokens, near):
+        return tokens.has_capitals or not tokens.is_word(near - 1) or is_listed_surname(word.text)
     if word.function:
         return person > 0.5 and word.named
     if not word.common:

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.lexicon import Word, look_up, used_as_first_names
 from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import name_list
 from presets.words import words
@@ -54,10 +54,14 @@ def is_latin_first_name(word: Word) -> bool:
     if word.stop or word.common or word.is_in("organisations", "technologies") or len(word.text) < 4:
         return False
     names = [look_up(name) for name in _first_names().get(skeleton(word.text), ())]
-    if any(name.known and name.first and name.first_usage > 0.9 for name in names):
+    if any(name.known and name.first and name.first_usage > 0.9 for name in names) or _is_everyday(names):
         return True
     # Rare names spell English words ("Data", "Mail"), so a word of the news must itself be used as a name.
     return any(name.first_usage > 0.5 for name in names) and (not word.in_news or word.first_usage > 0.3)
+
+
+def _is_everyday(names: list[Word]) -> bool:
+    return any(name.text in words("people", "short_names") and name.only_a_name for name in names)
 
 
 def is_latin_surname(word: Word) -> bool:
@@ -74,6 +78,7 @@ def could_be_latin_name(word: Word) -> bool:
 @cache
 def _first_names() -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    for name in name_list("first") | words("people", "short_names"):
-        table.setdefault(skeleton(name), []).append(name)
+    for name in name_list("first") | words("people", "short_names") | set(used_as_first_names()):
+        if not name.isascii():
+            table.setdefault(skeleton(name), []).append(name)
     return table

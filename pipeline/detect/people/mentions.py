@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pipeline.detect.lexicon import fold, grammemes
 from pipeline.detect.people import declension
 from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
+from pipeline.detect.people.growing import is_surname_before_comma
 from pipeline.detect.people.parsing import Name, Support, parse_name
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
@@ -112,6 +113,8 @@ def _adjacent(tokens: Tokens, run: Sequence[int], index: int) -> bool:
         return (alone and word.first != parts[0].first) or (
             len(run) == 1 and word.first and tokens.word[index + 1].patronymic and not parts[0].first
         )
+    if tokens.text[last + 1] == ",":  # "KRENTZ, Tobias"
+        return len(run) == 1 and is_surname_before_comma(tokens, last)
     return tokens.text[last + 1] == "." and len(tokens.text[last]) == 1
 
 

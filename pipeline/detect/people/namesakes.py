@@ -3,14 +3,16 @@
 This runs before a document's known people are spread over it, so a real person of the same name is masked again.
 """
 
+import re
 from collections.abc import Iterable
 
-from pipeline.detect.lexicon import Word
+from pipeline.detect.lexicon import Word, everyday_names, grammemes
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Tokens
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3
+_OBLIQUE = re.compile("(?:[аеиуыюя]|[ое]м|ой)$")
 
 
 def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]]) -> None:
@@ -41,6 +43,8 @@ def _is_named_thing(tokens: Tokens, marks: Marks, index: int) -> bool:
     for quote in range(index - 1, max(index - 1 - _IN_QUOTES, 0), -1):
         if tokens.text[quote] in '«"“„':
             return tokens.word[quote - 1].is_in("people", "goods") and not word.patronymic
+    if _names_a_sort(tokens, marks, index - (index - 1 in marks)):
+        return True
     if word.is_in("people", "car_makes"):
         # Makes are surnames too: «Генри Форд».
         in_a_name = word.first or index - 1 in marks or _before_a_name(tokens, index)
@@ -48,6 +52,21 @@ def _is_named_thing(tokens: Tokens, marks: Marks, index: int) -> bool:
     is_model = word.is_in("people", "car_models") or not (word.named or word.surname_shaped)
     make = tokens.word[index - 1]
     return make.is_in("people", "car_makes") and (word.is_in("people", "car_models") if make.first else is_model)
+
+
+def _names_a_sort(tokens: Tokens, marks: Marks, first: int) -> bool:
+    """«чай Эрл Грей», but not «торт Ахмеда», nor «принёс торт Ахмед»."""
+    if not tokens.word[first - 1].is_in("people", "goods") or first - 1 in marks or first + 2 in marks:
+        return False
+    name = [tokens.word[index] for index in (first, first + 1) if index in marks]
+    around = (*grammemes(tokens.lower[first - 2]), *grammemes(tokens.lower[first + len(name)]))
+    return not any("VERB" in tag for tag in around) and all(map(_may_name_a_sort, name))
+
+
+def _may_name_a_sort(word: Word) -> bool:
+    if word.surname_shaped or word.patronymic or word.letter or word.text in everyday_names():
+        return False
+    return not _OBLIQUE.search(word.text)
 
 
 def _before_a_name(tokens: Tokens, index: int) -> bool:

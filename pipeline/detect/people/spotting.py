@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
-from pipeline.detect.lexicon import Word, everyday_names, is_listed_surname
+from pipeline.detect.lexicon import Word, everyday_names, grammemes, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -21,6 +21,8 @@ _TURN = re.compile(
     r"(?:(?:\([^()\n]{1,40}\)|\[[\d:., ]{4,25}\])[*_ ]*)?(?::[*_]*(?:\s|$)|[ ,(\[]+\d\d?[:.]\d\d[\d:., ]*[)\]*]*$)",
     re.MULTILINE,
 )
+_ADJECTIVE_ENDINGS = ("ым", "им", "ой", "ого")
+_VOWELS = frozenset("аеиоуыэюя")
 _ABBREVIATED = frozenset(["т", "г", "п", "ч", "д", "с", "н", "э", "е", "к", "в", "ф", "м", "р"])
 _NOT_INITIALS = re.compile(r"Ф\W*И\W*О|М\W*П\W*$|Т\W*[ЕКДПЧ]\W*$|Н\W*Э\W*$|P\W*S\W*$", re.IGNORECASE)
 
@@ -84,6 +86,8 @@ def _silent_name(tokens: Tokens, index: int, other: float) -> bool:
     word, person = tokens.word[index], tokens.person[index]
     if word.only_a_name and word.score >= 0.55 and (len(word.text) > 3 or word.score > 0.8):
         return True
+    if tokens.text[index].isupper() and _VOWELS.isdisjoint(word.text):
+        return False
     if word.common:
         return word.score > 0.75 or (word.score > 0.25 and person * word.score > (0.1 if word.named else 0.25))
     if not word.known and not word.in_news and not word.named:
@@ -169,9 +173,24 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
             if likely or (name.text in everyday_names() and not name.is_in("people", "names_of_things")):
                 yield following, "cue"
     yield from _after_sign_offs(tokens)
+    yield from ((index, "shape") for index in tokens.cased(Case.CAPITAL) if _is_lone_adjective(tokens, index))
     for index in tokens.spelt(everyday_names()):  # «мама Тёмы», «у Светы»
-        if tokens.case[index] is Case.CAPITAL and max(tokens.place[index], tokens.org[index]) < 0.5:
+        other = max(tokens.place[index], tokens.org[index])
+        if tokens.case[index] is Case.CAPITAL and (other < 0.5 or tokens.person[index] > 0.25):
             yield index, "dictionary"
+
+
+def _is_lone_adjective(tokens: Tokens, index: int) -> bool:
+    """«согласовано с Белым»: a capitalised adjective with no noun is a surname, unless it is a place's name."""
+    word = tokens.word[index]
+    if not word.nominal or word.stop or word.function or word.place or not word.text.endswith(_ADJECTIVE_ENDINGS):
+        return False
+    if tokens.lower[index - 1] not in ("с", "у", "от", "для", "и") or tokens.case[index + 1] is Case.CAPITAL:
+        return False
+    at = index + 3 if tokens.lower[index + 1] == "и" else index + 1  # «с Белым и Чёрным морями»
+    if tokens.is_word(at) and (tokens.word[at].nominal or not tokens.word[at].known) and not tokens.word[at].function:
+        return False
+    return any("ADJF" in tag and "Geox" not in tag for tag in grammemes(word.text)) and is_listed_surname(word.text)
 
 
 def _after_sign_offs(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -209,10 +228,17 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
                 yield index, "transliteration"
         elif is_latin_surname(word) or is_latin_first_name(word):
             yield index, "transliteration"
+        elif token.istitle() and could_be_latin_name(word) and _is_spoken_of(tokens, index):
+            yield index, "cue"
         elif pair and token.istitle() and tokens.text[index + 1].istitle():
             first_name = word.first_usage > 0.5 or word.is_in("people", "latin_ambiguous_first_names")
             if first_name or (could_be_latin_name(word) and (after.surname_usage > 0.3 or in_foreign_text)):
                 yield index, "latin_name"
+
+
+def _is_spoken_of(tokens: Tokens, index: int) -> bool:
+    before, after = words("people", "english_verbs_before"), words("people", "english_verbs_after")
+    return tokens.lower[index - 1] in before or tokens.lower[index + 1] in after
 
 
 def by_original_spelling(tokens: Tokens, marks: Marks) -> Iterator[tuple[int, str]]:
@@ -238,6 +264,7 @@ def by_position(
         # «Отдел закупок» is nobody, and a long text in a column of names is a remark.
         fillers = any(tokens.word[index].stop and not tokens.word[index].function for index in inside)
         short = len(inside) <= 4 or anyone
+        cased = any(tokens.text[index][0].isupper() for index in inside)
         for index in inside:
             word, capitalised = tokens.word[index], tokens.text[index][0].isupper()
             if word.stop or (word.function and not capitalised) or len(word.text) == 1:
@@ -248,9 +275,14 @@ def by_position(
                 before_filler = tokens.word[index + 1].stop and not word.named
                 if abbreviation and fillers:
                     continue
-                if short and not after_filler and not before_filler and (capitalised or (anyone and not fillers)):
+                if (
+                    short
+                    and not after_filler
+                    and not before_filler
+                    and (capitalised or (anyone and not fillers and not cased))
+                ):
                     yield index, rule
-            elif capitalised or (short and not fillers) or word.named:
+            elif capitalised or (short and not fillers and not (cased and word.latin and word.in_news)) or word.named:
                 yield index, rule
 
 
