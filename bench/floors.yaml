@@ -1,10 +1,34 @@
 # For each scoring command, the figures past which CI fails. docs/quality.md has today's figures.
 bench/quality.py bench/trades/first:
-  at_most: {leak_pct_per_file: 1.5}
-  at_least: {kept_pct: 88}
+  at_most: {leak_pct_per_file: 1}
+  at_least: {kept_pct: 92}
+bench/quality.py bench/trades/second:
+  at_most: {leak_pct_per_file: 1}
+  at_least: {kept_pct: 89}
+-m bench.gate_blinded bench/trades/first bench/trades/second:
+  at_least: {withheld_pct: 90}
 ../shared/score files ../shared/corpus/office:
   at_most: {leak_pct_per_file: 0.5, wrong_verdicts: 0, unreported_in_green: 0}
   at_least: {kept_pct: 96}
+../shared/score files ../shared/corpus/office --with="--format native":
+  at_most: {leak_pct_per_file: 0.5, wrong_verdicts: 0, unreported_in_green: 0}
+  at_least: {kept_pct: 95}
 ../shared/score files ../shared/corpus/public:
   at_most: {wrong_verdicts: 0, unreported_in_green: 0}
   at_least: {kept_pct: 95}
+../shared/score text ../shared/corpus/names/nerel-dev.jsonl:
+  at_most: {leak_pct: 1, lost_pct: 2}
+../shared/score text ../shared/corpus/names/nerel-dev.jsonl --case upper:
+  at_most: {leak_pct: 3, lost_pct: 4}
+../shared/score text ../shared/corpus/names/nerel-dev.jsonl --case lower:
+  at_most: {leak_pct: 5, lost_pct: 3}
+../shared/score text ../shared/corpus/names/factru-dev.jsonl:
+  at_most: {leak_pct: 1, lost_pct: 2}
+../shared/score text ../shared/corpus/names/factru-dev.jsonl --case upper:
+  at_most: {leak_pct: 3, lost_pct: 4}
+../shared/score text ../shared/corpus/names/factru-dev.jsonl --case lower:
+  at_most: {leak_pct: 5, lost_pct: 3}
+../shared/score text ../shared/corpus/names/taiga-dev.jsonl:
+  at_most: {leak_pct: 5, lost_pct: 2.5}
+../shared/score restore ../shared/corpus/names/nerel-dev.jsonl:
+  at_least: {restored_pct: 90}

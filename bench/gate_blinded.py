@@ -1,6 +1,6 @@
 """What the gate catches alone: the detector is blinded, and one name or number at a time is left in its document.
 
-    python -m bench.gate_blinded bench/trades/first --show
+python -m bench.gate_blinded bench/trades/first --show
 """
 
 from __future__ import annotations

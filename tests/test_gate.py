@@ -94,3 +94,47 @@ def test_a_doubtful_file_name_is_not_published(blind):
 
 def test_the_gate_checks_only_hidden_types(blind):
     assert outcome_of("Ксения Бортникова в курсе.", types=["PHONE"]).status == "green"
+
+
+@pytest.mark.parametrize(
+    "leftover",
+    [
+        "Ключи у Тлепцеришева.",
+        "Смету принёс Роман Синица.",
+        "Станок чинил мастер Дятел.",
+        "Счёт выставил ИП Лопата.",
+        "Подписал Дятел Е.",
+        "Автор: БортниковаКО",
+        "Ответственный: Дятел, кладовщик",
+        "Приезжала [PERSON_1] Воробей.",
+        "Ask Mr. Thistlewood about it.",
+        "Машина В 305 ОР 178 у ворот.",
+        "Счёт DE89 3704 0044 0532 0130 00 закрыт.",
+        "Набери 4852 55-50-18 утром.",
+    ],
+)
+def test_the_gate_doubts_a_word_by_its_place_and_a_number_by_its_shape(blind, leftover):
+    assert outcome_of(f"{CALM}\n\n{leftover}\n\n{CALM}").content.decode() == f"{CALM}\n\n{WITHHELD}\n\n{CALM}"
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "Выступил губернатор Тульской области.",
+        "Письмо подписал директор Департамента.",
+        "Подали торт «Анна Павлова» и виски Johnnie Walker.",
+        "Вход через корпус Б. Там же касса.",
+        "Рост с 120 до 150, и в 300 км 20 остановок.",
+        "Клиент: Добрый день, слушаю.",
+        "Молоко везут в Тарасовский район.",
+        "Сорока принесла на хвосте.",
+    ],
+)
+def test_the_gate_lets_harmless_look_alikes_pass(blind, harmless):
+    assert outcome_of(harmless).status == "green"
+
+
+@pytest.mark.parametrize(("others", "status"), [("[PERSON_{}]", "partial"), ("[ORG_{}]", "green")])
+def test_a_word_in_a_column_of_people_is_doubted_whatever_the_header(blind, others, status):
+    rows = "".join(f"{number};{others.format(number)};утро\n" for number in range(1, 9))
+    assert outcome_of(f"№;Дорожка;Смена\n{rows}9;Дятел;вечер\n", name="list.csv").status == status

@@ -33,6 +33,7 @@ _PARTY = re.compile(r"...(?:дател|получател|держател|от�
 _MOSTLY = 70
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
 _FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
+_AGREEMENT = frozenset(["masc", "femn", "neut", "nomn", "gent", "datv", "accs", "ablt", "loct"])
 _ENCLITICS = frozenset(["то", "нибудь", "либо", "ка", "таки", "же"])
 _PROPER = {"Name": "first", "Surn": "surname", "Patr": "patronymic", "Geox": "place", "Orgn": "org", "Trad": "org"}
 
@@ -102,6 +103,12 @@ def readings(word: str) -> list[tuple[str, Any]]:
 def grammemes(word: str) -> tuple[frozenset[str], ...]:
     """The tags of `readings` alone."""
     return tuple(_grammemes(paradigm, index) for paradigm, index, _ in _entries(word))
+
+
+def agrees_with(adjective: str, noun: str) -> bool:
+    """«московской области»: whether the first word can describe the second."""
+    forms = [tag & _AGREEMENT for tag in grammemes(adjective) if "ADJF" in tag]
+    return any("NOUN" in tag and tag & _AGREEMENT in forms for tag in grammemes(noun))
 
 
 def _entries(word: str) -> list[tuple[int, int, str]]:

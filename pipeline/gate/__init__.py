@@ -39,7 +39,9 @@ def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[st
     """`residues` are the short forms that the partial mode may leave, exactly as it may write them."""
     view, text, survivors = _find_survivors(buffer.replace("<br>", "    "), secrets, policy, residues)
     survivors |= surviving_pieces(view.text, secrets)
-    doubts = [*doubtful_numbers(text, policy.hidden), *(doubtful_names(text) if "PERSON" in policy.hidden else ())]
+    doubts = list(doubtful_numbers(text, policy.hidden))
+    if "PERSON" in policy.hidden:
+        doubts += doubtful_names(text, lambda at: buffer.startswith("[PERSON_", view.span(at, at + 1)[0]))
     return Verdict(survivors, sorted(Doubt(*view.span(start, end), rule) for start, end, rule in doubts))
 
 

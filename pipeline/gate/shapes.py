@@ -8,6 +8,7 @@ from pipeline.detect.identifiers import spoken
 
 OLD_DATE = r"[0-9]{2}\.[0-9]{2}\.(?:19[0-9]|20[01])[0-9]"
 _PLATE_LETTER = "[авекмнорстухabekmhopctyx]"
+_NO_WORD = "(?!на|по|от|со|во|не|но|км|см|мм|та|то|те|ко|мс|ам|кв|ат|ма|ка|ва|ру)"
 # Each begins with a literal or a digit, which is quick to find.
 _SHAPES = (
     ("UID", re.compile(r"-[0-9a-f]{4}-[0-9a-f]{12}-[0-9a-f](?![\w-])")),
@@ -16,11 +17,18 @@ _SHAPES = (
     ("ADDRESS", re.compile(r"ул\.(?<![а-я]...) ?[а-я-]{3,30},? д\. ?[0-9]{1,3}")),
     ("ADDRESS", re.compile(r"кв\.(?<=[0-9], кв\.) ?[0-9]{1,3}(?![0-9]| ?[гм])")),
     ("IBAN", re.compile(r"iban[:* ]{1,4}[a-z]{2}[0-9]{2}[0-9a-z ]{11}")),
+    ("IBAN", re.compile(r"[0-9](?<=\b[a-z]{2}.)[0-9] (?=[a-z ]{0,5}[0-9]{4} )[0-9a-z]{4}(?: [0-9]{4}){2,6}(?![0-9])")),
     ("ACCOUNT", re.compile(r"4(?<![\w.,-]4)[02][0-9]{2} ?[0-9] ?810(?: ?[0-9]){12}(?![0-9])")),
     # A cadastral number, a civil registry certificate and a car's plate.
     ("DOC", re.compile(r":(?<=(?<![0-9:])[0-9]{2}:)[0-9]{2}:[0-9]{6,7}:[0-9]{1,6}")),
     ("DOC", re.compile(r"-(?<=[ivx]-)[а-я]{2} (?:№ ?)?[0-9]{6}(?![0-9])")),
     ("DOC", re.compile(rf"[0-9](?<=\b{_PLATE_LETTER}.)[0-9]{{2}}{_PLATE_LETTER}{{2}}[0-9]{{2,3}}(?!\w)")),
+    (
+        "DOC",
+        re.compile(
+            rf"[0-9](?<=\b{_PLATE_LETTER} .)[0-9]{{2}} {_NO_WORD}{_PLATE_LETTER}{{2}} [0-9]{{2,3}}(?![\w,.:]\w| ?[0-9])"
+        ),
+    ),
 )
 
 

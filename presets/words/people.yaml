@@ -54,7 +54,7 @@ not_people: >
 # Capitalised by custom, and known to the dictionary as names, but no one's personal data.
 never_names: >
   бог бога богу богом боге боже господь господи господа аллах новый рождество пасха интернет земля луна солнце
-  январь февраль апрель июнь июль сентябрь октябрь ноябрь декабрь инн кпп огрн снилс ндс ндфл бик фио
+  январь февраль апрель июнь июль сентябрь октябрь ноябрь декабрь инн кпп огрн снилс ндс ндфл бик фио кор корр
 
 # Said of a person just named, or just before the name, in speech and in minutes.
 verbs: >
@@ -214,6 +214,9 @@ car_models: >
 lettered: >
   блок вариант вид витамин вход гепатит группа зал зона категория класс корпус круг линия литера план подъезд пункт раздел
   ряд сектор секция сорт строение тип точка угол форма часть
+# An adjective before these, and an unknown word after these, names a place.
+districts: район область край округ поселение сельсовет губерния уезд
+settlements: г гор город поселок пос пгт село деревня дер станица хутор аул
 # Say that the word after them is a place, whoever it was named for.
 place_nouns: г гор город поселок пос пгт село деревня станция ст метро район штат аэропорт филиал склад рейс маршрут
 # Ordinary English words that Russian news does not quote often enough to know.

@@ -157,10 +157,12 @@ def _belongs_in_latin(tokens: Tokens, near: int, name: int) -> bool:
     word, token = tokens.word[near], tokens.text[near]
     if word.is_in("organisations", "technologies"):
         return False
-    if is_latin_first_name(word) or is_latin_surname(word):
+    is_a_name = is_latin_first_name(word) or is_latin_surname(word)
+    if token.islower():  # "Tadhg said": beside a capital, a small letter tells against a name.
+        in_lower_case = tokens.text[name].islower()
+        return in_lower_case and (is_a_name or (tokens.case[near] is Case.SILENT and could_be_latin_name(word)))
+    if is_a_name:
         return True
-    if token.islower():
-        return tokens.case[near] is Case.SILENT and tokens.text[name].islower() and could_be_latin_name(word)
     named = near > name or could_be_latin_name(word) or word.is_in("people", "latin_ambiguous_first_names")
     return named and not (token.isupper() and len(token) < 4 and not tokens.text[name].isupper())
 

@@ -1,4 +1,4 @@
-"""Lone names that are not people: goods, towns and terms named after someone.
+"""Lone names that are not people: goods, towns, abbreviations and terms named after someone.
 
 This runs before a document's known people are spread over it, so a real person of the same name is masked again.
 """
@@ -6,27 +6,49 @@ This runs before a document's known people are spread over it, so a real person 
 import re
 from collections.abc import Iterable
 
-from pipeline.detect.lexicon import Word, everyday_names, grammemes
+from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes
+from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.spotting import Marks
-from pipeline.detect.tokens import Tokens
+from pipeline.detect.tokens import Case, Tokens
+from presets.words import words
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3
+_ABBREVIATION = re.compile("[А-Я]{2,4}|[А-Я]{2,6}[а-я]{1,2}")
+_OF_A_PLACE = re.compile("[сц]к(?:ий|ого|ому|им|ом|ая|ой|ую|ое)$")
 _OBLIQUE = re.compile("(?:[аеиуыюя]|[ое]м|ой)$")
 
 
 def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]]) -> None:
     goods = {index for start, end in items for index in tokens.between(start, end)}
     guessed = [index for index, rule in marks.items() if rule not in _BY_STRUCTURE]
-    for index in [index for index in guessed if _is_named_thing(tokens, marks, index)]:
+    for index in [index for index in guessed if _is_named_thing(tokens, marks, index) or _is_state(tokens, index)]:
         del marks[index]
     for index in [index for index in guessed if index in marks and _is_alone(tokens, marks, index)]:
         word = tokens.word[index]
         before = tokens.word[index - 1 - (tokens.word[index - 1].text in ("по", "."))]
         is_product = index in goods and marks[index] != "cue"
         is_product &= word.first or not (word.surname or word.surname_shaped or word.patronymic)
-        if is_product or is_eponym(before, word, among_goods=index in goods) or _is_place(tokens, index, before):
+        is_term = is_eponym(before, word, among_goods=index in goods) or _is_abbreviation(tokens, index)
+        if is_product or is_term or _is_place(tokens, index, before):
             del marks[index]
+
+
+def _is_state(tokens: Tokens, index: int) -> bool:
+    """«Росстата»: the dictionary lacks most agencies, and the NER takes some for surnames."""
+    word = tokens.word[index]
+    if word.named or word.common or len(word.text) < 6:
+        return False
+    return any(lemma in words("organisations", "state") for lemma, _, _ in lemmas_of(word.text))
+
+
+def _is_abbreviation(tokens: Tokens, index: int) -> bool:
+    """«АРМ» and «ИСПДн», in text that has letter case. «ЦОЙ» is in the dictionary, and stays a name."""
+    word = tokens.word[index]
+    if word.known or word.surname_shaped or word.text in everyday_names() or not tokens.has_capitals:
+        return False
+    in_capitals = all(tokens.case[each] is Case.SILENT and tokens.word[each].known for each in (index - 1, index + 1))
+    return not in_capitals and _ABBREVIATION.fullmatch(tokens.text[index]) is not None
 
 
 def is_eponym(before: Word, word: Word, *, among_goods: bool) -> bool:
@@ -79,8 +101,10 @@ def _is_alone(tokens: Tokens, marks: Marks, index: int) -> bool:
 
 def _is_place(tokens: Tokens, index: int, before: Word) -> bool:
     word = tokens.word[index]
+    if _OF_A_PLACE.search(word.text) and tokens.word[index + 1].is_in("people", "districts"):
+        return agrees_with(word.text, tokens.lower[index + 1])
     if not word.place:
-        return False
+        return before.is_in("people", "settlements") and not word.named and not word.in_news
     listed = [
         tokens.word[index + 2 * step] for step in (-1, 1) if tokens.word[index + step].text in (",", "и", "—", "–", "-")
     ]

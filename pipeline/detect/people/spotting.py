@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, takewhile
 
-from pipeline.detect.lexicon import Word, everyday_names, grammemes, is_listed_surname
+from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -164,6 +164,8 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
         name, case = tokens.word[following], tokens.case[following]
         if case is Case.LOWER or not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2:
             continue
+        if tokens.text[index] == "MS" and tokens.has_capitals:  # Microsoft.
+            continue
         if not titles.isdisjoint(word.lemmas):
             if (case > Case.SILENT or name.score > 0.2 or not name.known) and (name.named or not name.place):
                 yield following, "title"
@@ -183,7 +185,11 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
 def _is_lone_adjective(tokens: Tokens, index: int) -> bool:
     """«согласовано с Белым»: a capitalised adjective with no noun is a surname, unless it is a place's name."""
     word = tokens.word[index]
-    if not word.nominal or word.stop or word.function or word.place or not word.text.endswith(_ADJECTIVE_ENDINGS):
+    if not word.nominal or word.stop or word.function or word.place:
+        return False
+    if word.text.endswith(("ский", "цкий", "ская", "цкая")):
+        return _describes_nothing(tokens, index) and is_listed_surname(word.text)
+    if not word.text.endswith(_ADJECTIVE_ENDINGS):
         return False
     if tokens.lower[index - 1] not in ("с", "у", "от", "для", "и") or tokens.case[index + 1] is Case.CAPITAL:
         return False
@@ -191,6 +197,15 @@ def _is_lone_adjective(tokens: Tokens, index: int) -> bool:
     if tokens.is_word(at) and (tokens.word[at].nominal or not tokens.word[at].known) and not tokens.word[at].function:
         return False
     return any("ADJF" in tag and "Geox" not in tag for tag in grammemes(word.text)) and is_listed_surname(word.text)
+
+
+def _describes_nothing(tokens: Tokens, index: int) -> bool:
+    if max(tokens.place[index], tokens.org[index]) > 0.9 or (
+        tokens.word[index - 1].nominal and not tokens.word[index - 1].function
+    ):
+        return False
+    following = takewhile(tokens.is_word, range(index + 1, index + 4))
+    return tokens.is_word(index + 1) and not any(agrees_with(tokens.lower[index], tokens.lower[at]) for at in following)
 
 
 def _after_sign_offs(tokens: Tokens) -> Iterator[tuple[int, str]]:
