@@ -87,6 +87,15 @@ def test_a_pipe_without_a_mapping_stores_nothing_and_says_so(run):
     assert "cannot be restored" in err
 
 
+@pytest.mark.parametrize("format", ["markdown", "native"])
+def test_json_in_a_pipe_is_read_as_json(format, run):
+    text = json.dumps({"client": {"фамилия": "Кот", "note": "звонила:\nВетрова Анна"}, "сумма": 12}, ensure_ascii=False)
+    write("a.json", text)
+    out = run(f"mask - --format {format}", text)[1]
+    assert out == run(f"mask a.json -o - --format {format}")[1]
+    assert "12" in out and "Кот" not in out and "Ветрова" not in out
+
+
 def test_masking_masked_text_changes_nothing(run):
     run("mask meeting.md")
     assert run("mask meeting.masked.md -o -")[:2] == (0, MASKED)

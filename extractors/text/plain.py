@@ -17,6 +17,9 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[ \t|:+=-]+")
 _HEADING = re.compile(r"[^\W\d][^!?]{0,59}|[№#].{0,8}|")
 _TIMECODE = re.compile(r"[\[(]?\d{1,2}:\d\d")
+_NUMBER = re.compile(r"[-+(]?\d[\d .,:/()-]*")
+_ROWS_TO_TELL = 3
+_LONGEST_CELL_LINES = 50
 
 
 def read_plain(text: str, format: str = "txt") -> Document:
@@ -80,18 +83,46 @@ def _find_separated_table(lines: Sequence[str], start: int) -> tuple[list[list[s
         if not count or not _opens_table(lines[start], separator):
             continue
         rows, end = [_split_cells(lines[start], separator)], start + 1
-        for at in range(start + 1, len(lines)):
+        at, is_tight = end, _is_tight(lines[start], separator)
+        while at < len(lines):
             if not lines[at].strip():
+                at += 1
                 continue
-            row = _split_cells(lines[at], separator)
+            row, after = _read_row(lines, at, separator, len(rows[0]))
             # After an empty line the table goes on, unless a new header begins there.
             if len(row) != len(rows[0]) or (at > end and (count < 2 or _is_header(row))):
                 break
             rows.append(row)
-            end = at + 1
-        if len(rows) > 1:
+            at = end = after
+            if len(rows) == _ROWS_TO_TELL and not is_tight and not _is_plainly_data(rows):
+                break
+        if len(rows) > 1 and (is_tight or _is_plainly_data(rows[:_ROWS_TO_TELL])):
             return rows, end
     return None
+
+
+def _read_row(lines: Sequence[str], start: int, separator: str, width: int) -> tuple[list[str], int]:
+    """The cells, and the index of the line after them: a quoted cell may hold line breaks."""
+    if lines[start].count('"') % 2:
+        for last in range(start + 1, min(start + _LONGEST_CELL_LINES, len(lines))):
+            if lines[last].count('"') % 2:
+                row = _split_cells("\n".join(lines[start : last + 1]), separator)
+                if len(row) == width:
+                    return row, last + 1
+                break
+    return _split_cells(lines[start], separator), start + 1
+
+
+def _is_tight(line: str, separator: str) -> bool:
+    return separator in "\t|" or f"{separator} " not in line
+
+
+def _is_plainly_data(rows: Sequence[Sequence[str]]) -> bool:
+    """With a space after each separator, only this tells a table from prose: short headings over numbers."""
+    header, *body = rows
+    if len(rows) < _ROWS_TO_TELL or any(len(cell.split()) > 3 or re.search(r"[\d:]", cell) for cell in header):
+        return False
+    return any(all(_NUMBER.fullmatch(row[column]) for row in body) for column in range(len(header)))
 
 
 def _opens_table(line: str, separator: str) -> bool:
@@ -100,8 +131,8 @@ def _opens_table(line: str, separator: str) -> bool:
         # Indented prose, numbered clauses and lines of a transcript are not tables.
         filled = [cell.strip() for cell in cells if cell.strip()]
         return len(filled) > 1 and (_is_header(filled) or len(filled) > 2) and not _TIMECODE.match(filled[0])
-    tight = separator == "|" or f"{separator} " not in line
-    return tight and all(cells[:2]) and _is_header(_split_cells(line, separator))
+    is_wide_enough = _is_tight(line, separator) or len(cells) > 2
+    return is_wide_enough and all(cells[:2]) and _is_header(_split_cells(line, separator))
 
 
 def _split_cells(line: str, separator: str) -> list[str]:

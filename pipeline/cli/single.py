@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 _PIPE = "-"
-_PIPE_NAME = "stdin.md"
+_PIPE_NAME = "stdin"
+"""With no extension, so that the content alone says what came through the pipe."""
 _MAPPING_SUFFIX = ".mapping.json"
 _DESCRIPTOR = re.compile(r"/dev/(?:std\w+|fd/\d+)|/proc/\w+/fd/\d+")
 _SUFFIXES = (".md", "", ".txt", ".docx", ".xlsx", ".csv", ".json", ".jsonl")

@@ -78,6 +78,19 @@ def test_an_empty_line_does_not_part_rows_from_their_header():
     assert [len(rows) for rows in tables(read_text(text))] == [3, 2]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_line_break_in_a_quoted_cell_does_not_part_rows_from_their_header(separator):
+    text = 'ФИО,Заметка,Код\nУхов,"раз\n\nдва",12\nЕжов,труба 2",13\nЦой,труба 3",14'.replace(",", separator)
+    rows = [["Ухов", "раз\n\nдва", "12"], ["Ежов", 'труба 2"', "13"], ["Цой", 'труба 3"', "14"]]
+    assert tables(read_text(text)) == [[["ФИО", "Заметка", "Код"], *rows]]
+
+
+@pytest.mark.parametrize("separator", [", ", "; "])
+def test_rows_with_a_space_after_each_separator_are_a_table(separator):
+    rows = [["ФИО", "Дата рождения", "Цех"], ["Ухов", "1988-04-17", "А"], ["Ежов", "23.11.1979", "Б"], ["Цой", "", "В"]]
+    assert tables(read_text("\n".join(map(separator.join, rows)))) == [rows]
+
+
 def test_a_ragged_table_loses_no_cell():
     assert tables(read_text("|а|б|\n|-|-|\n|1\\|2|\n|3|4|5|")) == [[["а", "б", ""], ["1\\|2", "", ""], ["3", "4", "5"]]]
 
@@ -86,6 +99,7 @@ def test_a_ragged_table_loses_no_cell():
     "text",
     [
         "Привет, Денис\nСпасибо, Полина",
+        "Ухов, Ежов, Лапина\nТула, ул. Ольховая 6, кв. 41\nОрёл, ул. Речная 2, кв. 7",
         "\tПервый абзац.\n\tВторой абзац.",
         "1.\tПредмет\n2.\tЦена",
         "00:01\tУхов\tНачнём\n00:05\tЕжов\tДа",
