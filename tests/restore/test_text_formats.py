@@ -69,6 +69,21 @@ def test_csv_cells_without_labels_keep_their_spelling(vault):
     assert restore_file(answer.encode(), "a.csv", vault).content.decode() == expected
 
 
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("fence", ["", "```\n"])
+def test_csv_with_no_extension_keeps_its_cells(separator, fence, vault):
+    answer = f"{fence}Клиент{separator}Адрес клиента\r\n[ORG_1]{separator}[ADDRESS_1]\r\n{fence}"
+    text = restore_file(answer.encode(), "stdin", vault).content.decode().replace("```\n", "")
+    assert list(csv.reader(io.StringIO(text), delimiter=separator))[1:] == [[ORG, ADDRESS]]
+
+
+@pytest.mark.parametrize(
+    "answer", ["Да, это так\nВерно, [ORG_1]", "Итог 12,5\n[ORG_1] платит", "Рост на 1,5%\n[ORG_1]: 2,5%"]
+)
+def test_prose_with_commas_is_not_taken_for_csv(answer, vault):
+    assert restore_text(answer, vault).text == answer.replace("[ORG_1]", ORG)
+
+
 def test_csv_in_a_fenced_block_keeps_its_cells(vault):
     assert restore_text("```csv\na;b\n1;[ORG_1]\n```", vault).text == '```csv\na;b\n1;"Торговый дом ""Луч; и Ко"""\n```'
 

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from pipeline.mask.edits import Edit, apply_edits
-from pipeline.mask.restore.delimited import restore_csv
+from pipeline.mask.restore.delimited import is_csv, restore_csv
 from pipeline.mask.restore.restorer import Restorer
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -24,7 +24,7 @@ _LINE_BREAK = re.compile(r"\r?\n")
 
 
 def restore_as(format: str, text: str, restorer: Restorer) -> str:
-    """`format` is a file's extension. JSON is also known by its content."""
+    """`format` is a file's extension. JSON and CSV are also known by their content."""
     restored = _restore_data(format, text, restorer)
     if restored is not None:
         return restored
@@ -38,7 +38,7 @@ def restore_as(format: str, text: str, restorer: Restorer) -> str:
 def _restore_data(format: str, text: str, restorer: Restorer) -> str | None:
     if _is_json(text) or (format.startswith("json") and text.lstrip().startswith(('"', "{", "["))):
         return _restore_json(text, restorer)
-    if format in ("csv", "tsv"):
+    if format in ("csv", "tsv") or (format in ("", "txt") and is_csv(text)):
         return restore_csv(text, restorer)
     if format in ("html", "htm", "xml"):
         return restorer.restore(text, html.escape)
