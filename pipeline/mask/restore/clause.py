@@ -132,6 +132,11 @@ class Clause:
     def verb_after(self) -> Word | None:
         return next((word for word in self.after if word.pos in VERBAL or listed(word, "impersonal_words")), None)
 
+    @property
+    def is_comparison(self) -> bool:
+        """«[PERSON_1] заметно опытнее»."""
+        return any(word.pos == "COMP" for word in self.after[:2])
+
     def has_subject(self, verb: Word) -> bool:
         """Whether a word before the name is the verb's subject."""
         for index, word in enumerate(self.before):
@@ -145,7 +150,11 @@ class Clause:
         position = next((index for index, word in enumerate(self.after) if word is verb), -1)
         word = next((each for each in self.after[position + 1 :] if each.pos not in ("ADJF", "PRTS")), NOTHING)
         takes_no_object = verb.pos == "PRTS" or verb.has("intr")
-        if word.has("inan") and takes_no_object and not listed(word, "time_nouns") and _is_subject(word, verb):
+        # «Из-за болезни [PERSON_1] встреча отменена».
+        things = (word, *(self.after[:1] if position > 0 else ()))
+        if takes_no_object and any(
+            each.has("inan") and not listed(each, "time_nouns") and _is_subject(each, verb) for each in things
+        ):
             return True
         return any(
             (is_title(each) or each.pos == "NPRO") and each.cases.get("nom", 0) > 0.9 and _is_subject(each, verb)

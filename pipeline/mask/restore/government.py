@@ -26,7 +26,7 @@ from pipeline.mask.restore.votes import HINT, LIKELY, STRONG, SURE, Vote, vote
 from presets.words import word_file
 
 Words = Sequence[Word]
-_JOINERS = ("и", "или", "либо", ",", "а", "/")
+_JOINERS = ("и", "или", "либо", ",", "а", "ни", "/")
 _OPENERS = ("«", '"', "„", "“")
 _CLOSERS = ("»", '"', "“", "”")
 _DASHES = ("—", "–", "-")
@@ -128,7 +128,7 @@ def _by_coordination(words: Words, other: int, index: int) -> Iterator[Vote]:
     verb, own_clause = clause.verb_after, "," in between or Clause.around(words, other, other).verb_before
     if verb and own_clause and agrees(verb, words[index]) and not listed(verb, "impersonal_verbs"):
         yield vote("nom", STRONG * LIKELY if any(word is verb for word in clause.after[:3]) else LIKELY)
-    elif verb and "," in between and "и" not in between and verb is clause.after[0]:
+    elif "," in between and "и" not in between and (verb is clause.after[0] if verb else clause.is_comparison):
         yield from vote_by_verb(clause, words[index])
         return
     yield Vote(words[other].cases, STRONG * 2)

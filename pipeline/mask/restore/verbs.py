@@ -16,6 +16,8 @@ def vote_by_verb(clause: Clause, person: Word) -> Iterator[Vote]:
         yield from _by_verb_before(clause, before, person)
     elif after:
         yield from _by_verb_after(clause, person)
+    elif not clause.before and clause.is_comparison:
+        yield vote("nom", STRONG * 5)
 
 
 def _by_verb_before(clause: Clause, verb: Word, person: Word) -> Iterator[Vote]:
@@ -44,7 +46,8 @@ def _by_verb_before(clause: Clause, verb: Word, person: Word) -> Iterator[Vote]:
     elif listed(verb, "genitive_verbs"):
         yield vote("gen", STRONG)
     elif verb.has("tran") and not _holds(objects, "acc"):
-        yield vote("acc", STRONG)
+        # «Установить [PERSON_1] оклад»: the thing is the object, so the person is who gets it.
+        yield vote("dat", STRONG * 5) if _is_thing_next(clause) else vote("acc", STRONG)
     elif listed(verb, "passive_verbs"):
         yield vote("ins", STRONG)
 
@@ -144,6 +147,12 @@ def _takes_thing(clause: Clause) -> bool:
     return any(
         word.has("inan") and word.cases.get("acc", 0) + word.cases.get("nom", 0) > 0.5 for word in _bare(clause.after)
     )
+
+
+def _is_thing_next(clause: Clause) -> bool:
+    noun = next((word for word in clause.after if word.pos != "ADJF"), NOTHING)
+    is_object = noun.cases.get("acc", 0) + noun.cases.get("nom", 0) > 0.5
+    return noun.pos == "NOUN" and noun.has("inan") and is_object and not listed(noun, "time_nouns") and not noun.capital
 
 
 def _holds(words: Sequence[Word], case: str) -> bool:
