@@ -103,6 +103,49 @@ def test_a_formula_goes_where_it_could_say_more_than_its_masked_result(formula, 
     assert ("formula" in outcome.left_out) != is_kept
 
 
+def staff_with(*cells):
+    header = "".join(map(inline, ["ФИО", "Дата рождения", "Оклад", "Расчёт"]))
+    people = [(ANNA, "14.03.1987", 500), (OLEG, "02.11.1979", 700)]
+    rows = (
+        f"<row>{inline(name)}{inline(born)}<c><v>{pay}</v></c>{cell}</row>"
+        for (name, born, pay), cell in zip(people, [*cells, ""], strict=False)
+    )
+    return sheet_of(f"<row>{header}</row>{''.join(rows)}")
+
+
+@pytest.mark.parametrize(
+    ("formula", "kept_in"),
+    [
+        ('DATEDIF(B2,DATE(2025,1,1),"y")', ()),
+        ("INT((TODAY() - 'Л'!$B$2)/365)", ()),
+        ('FIND(" ",TRIM(A2))', ()),
+        ("VALUE(VLOOKUP(A2,A2:C3,3,0))*MONTH(TODAY())", ("labels",)),
+        (f'SUMIF(A:A,"{ANNA}",C:C)', ("labels",)),
+        ("VLOOKUP(A2,A2:C3,3,0)", ("labels",)),
+        ("SUMPRODUCT((A2:A3=A2)*C2:C3)", ("labels",)),
+        ("C2*COUNTA(A2:A3)+YEAR(TODAY())", ("labels", "partial", "remove")),
+    ],
+)
+@pytest.mark.parametrize("mode", ["labels", "partial", "remove"])
+def test_a_formula_that_masking_would_spoil_gives_way_to_its_result(formula, kept_in, mode):
+    outcome = native(staff_with(f"<c><f>{formula}</f><v>37</v></c>"), "a.xlsx", mode=mode)
+    assert (opened(outcome.content).active["D2"].data_type == "f") == (mode in kept_in)
+    assert opened(outcome.content, data_only=True).active["D2"].value == 37
+    assert ("formula" in outcome.left_out) != (mode in kept_in)
+
+
+def test_every_cell_of_a_spoilt_shared_formula_keeps_its_result():
+    first = '<c><f t="shared" si="0" ref="D2:D3">2025-YEAR(B2)</f><v>38</v></c>'
+    data = written(staff_with(first, '<c><f t="shared" si="0"/><v>46</v></c>'), "a.xlsx")
+    assert [row[3] for row in rows_of(data)[1:]] == [38, 46]
+
+
+def test_with_no_saved_result_only_a_formula_that_would_mislead_goes():
+    data = staff_with("<c><f>YEAR(B2)</f></c>", "<c><f>SUMIF(A:A,A3,C:C)</f></c>")
+    sheet = opened(written(data, "a.xlsx", mode="remove")).active
+    assert [sheet[cell].data_type for cell in ("D2", "D3")] == ["f", "s"]
+
+
 def test_a_shared_formula_outlives_its_first_cell():
     first = f'<c r="A2" t="str"><f t="shared" si="0" ref="A2:A3">B2</f><v>у {DOUBTFUL}</v></c><c r="B2"><v>1</v></c>'
     second = '<c r="A3"><f t="shared" si="0"/><v>7</v></c><c r="B3"><v>7</v></c>'

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from extractors.ooxml import Package
 from pipeline.mask.native.markup import Copier
@@ -20,3 +20,5 @@ class Book:
     copier: Copier
     formulas: Formulas
     left_out: set[str]
+    places: dict[str, str] = field(default_factory=dict)
+    """Each sheet's area in the script, by its old name in lower case."""

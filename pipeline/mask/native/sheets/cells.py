@@ -16,6 +16,7 @@ from pipeline.mask.native.markup import escape, tag, text_tag
 from pipeline.mask.native.script import Text
 from pipeline.mask.native.sheets.book import NAMESPACE, Book
 from pipeline.mask.native.sheets.formulas import ERRORS, has_piece_of, reads_cells
+from pipeline.mask.native.sheets.reliance import Harm, find_harm
 
 Runs = Sequence[tuple[str, str]]
 """The formatting and the text of each run of a string."""
@@ -72,10 +73,10 @@ def _write_text(text: str) -> str:
 class Cells:
     """Writes one sheet's cells, in the order of the file."""
 
-    def __init__(self, book: Book, strings: Strings) -> None:
-        self._book, self._strings = book, strings
-        self._orphaned: dict[str | None, tuple[str | None, str]] = {}
-        """Shared formulas whose first cell lost its own, each with that cell's reference."""
+    def __init__(self, book: Book, strings: Strings, place: str) -> None:
+        self._book, self._strings, self._place = book, strings, place
+        self._orphaned: dict[str | None, tuple[str, str]] = {}
+        """Shared formulas whose first cell lost its own, as the source has them, each with that cell's reference."""
         self._shared: dict[str | None, str] = {}
 
     def write(self, cell: Element, reference: str, text: Text | None) -> tuple[str, str]:
@@ -103,20 +104,21 @@ class Cells:
     def _write_formula(self, formula: Element, reference: str, text: Text | None) -> str:
         attributes: dict[str, str] = self._book.copier.attributes(formula) if formula.attrib else {}
         group = formula.get("si") if formula.get("t") == "shared" else None
-        code: str | None
-        if formula.text:
-            code = self._book.formulas.write(formula.text)
-        elif group in self._orphaned:
-            code, attributes = _move(*self._orphaned[group], reference), {}
-        else:
-            code = self._shared.get(group)
+        source = formula.text
+        if not source and group in self._orphaned:
+            source, attributes = _move(*self._orphaned[group], reference), {}
+            self._shared.pop(group, None)
+        code = self._book.formulas.write(source) if source else self._shared.get(group)
         is_kept = code is not None and not (text and _must_lose(code, text))
+        if is_kept and source and (harm := find_harm(source, self._place, self._book)):
+            # An error shows itself, so it is better than no result at all. A wrong sum does not.
+            is_kept = harm is Harm.BROKEN and (text is None or text.original.startswith("="))
         if formula.text and group is not None:
             if is_kept and code:
                 self._shared[group] = code
                 self._orphaned.pop(group, None)
             else:
-                self._orphaned[group] = (code, reference)
+                self._orphaned[group] = (formula.text, reference)
         if not is_kept:
             self._book.left_out.add("formula")
             return ""
@@ -132,9 +134,9 @@ def _must_lose(code: str, text: Text) -> bool:
     return text.withheld or has_piece_of(code, hidden) or not (is_unsaved or reads_cells(code))
 
 
-def _move(code: str | None, origin: str, reference: str) -> str | None:
+def _move(code: str, origin: str, reference: str) -> str | None:
     with suppress(TokenizerError, TranslatorError):
-        return code and str(Translator(f"={code}", origin).translate_formula(reference))[1:]
+        return str(Translator(f"={code}", origin).translate_formula(reference))[1:]
     return None
 
 

@@ -23,13 +23,15 @@ def name_sheets(sheets: Sequence[Element], book: Book) -> list[str]:
     texts = [book.script.text(SHEET_NAMES, number) for number in range(1, len(sheets) + 1)]
     taken = {text.masked.lower() for text in texts if text and not text.changed}
     names: list[str] = []
-    for sheet, text in zip(sheets, texts, strict=True):
+    for number, (sheet, text) in enumerate(zip(sheets, texts, strict=True), 1):
         name = text.masked if text else ""
         if not text or text.changed or not name.strip() or name.lower() in map(str.lower, names):
             name = fit_sheet_name(_BRACKETS.sub("", name), taken)
         taken.add(name.lower())
         names.append(name)
-        book.formulas.sheets.setdefault(decode_escapes(sheet.get("name", "")).lower(), name)
+        old = decode_escapes(sheet.get("name", "")).lower()
+        book.formulas.sheets.setdefault(old, name)
+        book.places.setdefault(old, f"sheet {number}")
     return names
 
 

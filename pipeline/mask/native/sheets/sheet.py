@@ -60,7 +60,7 @@ class _Rows:
 
     def __init__(self, book: Book, strings: Strings, place: str) -> None:
         self._book, self._place = book, place
-        self._writer = Cells(book, strings)
+        self._writer = Cells(book, strings, place)
         self._number = 0
         self._attributes: dict[int, dict[str, str]] = {}
         self._styles: dict[str | None, str] = {}
