@@ -163,7 +163,12 @@ def _by_apposition(words: Words, titles: Sequence[int], index: int) -> Iterator[
     verb = clause.verb_after
     if verb and agrees(verb, person) and not clause.verb_before and not clause.has_subject(verb):
         apart = titles[0] != step_left(words, index)
-        yield vote("nom", STRONG * HINT if apart and not clause.has_late_subject(verb) else HINT)
+        # «После разговора с клиентом [PERSON_1] обновит смету»: nobody else is there to do it.
+        alone = at(words, start - 1).pos == "PREP" and verb.pos == "VERB" and verb.has("tran")
+        if alone and not any(word.mention for word in clause.after) and not clause.has_late_subject(verb):
+            yield vote("nom", SURE * LIKELY)
+        else:
+            yield vote("nom", STRONG * HINT if apart and not clause.has_late_subject(verb) else HINT)
 
 
 def _title_cases(words: Words, title: int, index: int) -> dict[str, float]:
@@ -183,8 +188,9 @@ def _is_owner(words: Words, titles: Sequence[int], index: int) -> bool:
     if at(words, index + 1).pos == "PERSON":
         return not person.has("Name") or relational
     # A woman may be «директор», but a man is never «сестра», nor a woman «брат».
-    if head.gender and person.gender and head.gender != person.gender and not head.has("ms-f"):
-        return listed(head, "kin_nouns") or head.gender == "f"
+    differs = head.gender and person.gender and head.gender != person.gender and not head.has("ms-f")
+    if differs and (listed(head, "kin_nouns") or head.gender == "f"):
+        return True
     modifiers = words[phrase_start(words, titles[-1]) : titles[-1]]
     # «Его сын», «старший сын» and «с супругой» have said whose already.
     owned = bool(modifiers) or at(words, titles[-1] - 1).text in ("с", "со")
