@@ -54,6 +54,7 @@ _SIGNATURES = {
 }
 _CHARSET = re.compile(rb"<(?:\?xml|meta)[^<>]*(?:encoding|charset)=[\"']?((?:windows|cp|koi|ibm)[\w-]+)", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"<(?:head|body|meta|style|table|div|p|h1)[\s>]", re.IGNORECASE)
+_JSON = re.compile(r'(?://.*+\s++)*+(?:\{\s*["}]|\[\s*[\[{"])')
 _MAIL_HEADER = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
 _MAIL_ONLY = re.compile(r"^(?:MIME-Version|Message-ID|Received|Return-Path):", re.IGNORECASE | re.MULTILINE)
 _TEXT_EXTENSIONS = {
@@ -96,7 +97,7 @@ def sniff_text(text: str, extension: str) -> str:
         return named
     if head.startswith("<") and named != "html":
         return "html" if _HTML_FRAGMENT.match(head) and extension != "xml" else "xml"
-    if re.match(r'\{\s*["}]|\[\s*[\[{"]', head) or extension in ("json", "jsonl", "ndjson"):
+    if _JSON.match(head) or extension in ("json", "jsonl", "ndjson"):
         return "json"
     return named or "txt"
 

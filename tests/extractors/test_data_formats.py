@@ -145,3 +145,7 @@ def test_a_word_file_saved_as_xml_has_whole_words():
     assert shown(read(f'<p xmlns="http://schemas.microsoft.com/office/word/2003/wordml">{runs}</p>', "a.xml")) == [
         "Ухов"
     ]
+
+
+def test_json_under_a_comment_is_known_without_its_extension():
+    assert extract('// выгрузка\n{"код": 12}'.encode(), "stdin").format == "json"
