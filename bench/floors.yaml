@@ -5,7 +5,10 @@ bench/quality.py bench/trades/first:
 bench/quality.py bench/trades/second:
   at_most: {leak_pct_per_file: 1}
   at_least: {kept_pct: 89}
--m bench.gate_blinded bench/trades/first bench/trades/second:
+bench/quality.py bench/trades/third:
+  at_most: {leak_pct_per_file: 1.5}
+  at_least: {kept_pct: 87}
+-m bench.gate_blinded bench/trades/first bench/trades/second bench/trades/third:
   at_least: {withheld_pct: 90}
 ../shared/score files ../shared/corpus/office:
   at_most: {leak_pct_per_file: 0.5, wrong_verdicts: 0, unreported_in_green: 0}

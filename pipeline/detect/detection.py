@@ -15,6 +15,7 @@ from pipeline.detect.describe import describe
 from pipeline.detect.finding import Entity, Finding
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
+from pipeline.detect.identifiers.birth import find_after_names
 from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
@@ -168,7 +169,9 @@ class _Search:
                 roster=policy.known_people,
                 speakers=policy.speakers,
             )
-            for mention in find_people(tokens, clues, joined.spelling):
+            mentions = find_people(tokens, clues, joined.spelling)
+            taken += self._place(joined, find_after_names(text, (mention.end for mention in mentions)))
+            for mention in mentions:
                 taken.append((mention.start, mention.end))
                 for index, start, end in joined.locate(mention.start, mention.end):
                     self.findings[index].append(finding := Finding(start, end, "PERSON", mention.rule, ""))

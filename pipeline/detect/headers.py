@@ -14,6 +14,7 @@ IDENTIFIERS = frozenset(
 
 _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я]{2})(?=[A-ZА-Я][a-zа-я]{2})")
 _WORD = re.compile(r"[a-zа-я]+")
+_CONTRACTION = re.compile(r"\b([а-я]{1,7})-([а-я]{1,4})\b")
 _LISTING = re.compile(r"[,;/(]| и | или ", re.IGNORECASE)
 _NAME_PARTS = frozenset(["SURNAME", "FIRST_NAME", "PATRONYMIC", "PERSON"])
 _NUMBER_WORDS = frozenset(["номер", "серия", "series", "number", "no", "num"])
@@ -72,7 +73,14 @@ def _joined_kind(upper: str, lower: str) -> str | None:
 
 
 def _words_of(name: str) -> list[str]:
-    return _WORD.findall(_HUMP.sub(" ", View(name).text).lower())
+    return _WORD.findall(_CONTRACTION.sub(_in_full, _HUMP.sub(" ", View(name).text).lower()))
+
+
+def _in_full(contraction: re.Match[str]) -> str:
+    """«Контр-т», «орг-ция», «пол-ль»: accountants drop the middle of a long word."""
+    head, tail = contraction.groups()
+    fitting = (word for word in word_file("headers")["contracted"].split() if word.startswith(head))
+    return next((word for word in fitting if word[len(head) :].endswith(tail)), contraction[0])
 
 
 def _by_phrases(header: list[str], is_list: bool) -> str | None:

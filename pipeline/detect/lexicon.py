@@ -30,6 +30,8 @@ _ORDINARY_ENDING = re.compile(
 # In the news a trade's name keeps the same company as a first name: «крановщица Петрова».
 _TRADE = re.compile(r"....(?:[щч]и[кц]|ниц|тель?|ист(?:к)?)(?:[аеиуыяю]|[ое][йм])?$")
 _PARTY = re.compile(r"...(?:дател|получател|держател|отправител|владел)(?:[ьяюеи]|ем|ец|ьц[аеу])$")
+_FOND_SUFFIX = re.compile(r"(?:ь?ка|[ео]чка|[ео]нька|у[шл]ка|чик|[ую]ша|ул[яь]|усик|ик)$")
+_PREFIX = re.compile("^(?:не|пред|после|внутри|меж|мед|спец|видео|аудио|крипто|кибер|микро|био)")
 _MOSTLY = 70
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
 _FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
@@ -195,6 +197,8 @@ def _describe(text: str) -> Word:
         return replace(unbroken, text=text) if unbroken.known and unbroken.only_a_name else _compound(word)
     if "-" in text:
         word.lemmas += tuple(words("people", "roles").intersection(look_up(text.rpartition("-")[2] or "-").lemmas))
+    if not word.known and _is_prefixed(text):
+        word.known = word.common = word.nominal = True
     if not word.known:
         _guess(word)
     word.surname_shaped = bool(SURNAME_ENDING.search(text))
@@ -253,10 +257,29 @@ def _guess(word: Word) -> None:
     lemmas = {lemma for lemma, _, _ in lemmas_of(text) if len(lemma) > 3 or lemma == text}
     owner = _POSSESSIVE.fullmatch(text)
     word.first = any(map(is_first_name, lemmas)) or bool(owner and any(owner[1] + end in full_names() for end in "ая"))
+    if not word.in_news and any(map(_is_pet_name, lemmas)):
+        word.known = word.first = True
     listed = name_list("last")
     word.surname = any(lemma in listed and SURNAME_ENDING.search(lemma) for lemma in lemmas) and not (
         word.in_news and word.surname_usage < 0.1
     )
+
+
+def _is_pet_name(lemma: str) -> bool:
+    """«Егорка», «Олеженька», «Тимурчик»: a first name with a fond suffix."""
+    stem = _FOND_SUFFIX.sub("", lemma)
+    if stem == lemma or len(stem) < 3:
+        return False
+    is_full_name = len(stem) > 4 and any({"Name", "nomn", "sing"} <= tag for tag in grammemes(stem))
+    return is_full_name or any(stem + end in everyday_names() for end in ("", "а", "я"))
+
+
+def _is_prefixed(text: str) -> bool:
+    """«неполученная», «медсправка»: the dictionary has the word without its prefix."""
+    rest = _PREFIX.sub("", text)
+    if len(rest) < 6 or rest == text or SURNAME_ENDING.search(text) or is_listed_surname(text):
+        return False
+    return bool(tags := grammemes(rest)) and all("common" in _meaning(tag) for tag in tags)
 
 
 def _compound(word: Word) -> Word:

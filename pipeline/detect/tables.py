@@ -27,6 +27,8 @@ _VALUE_SIGN = re.compile(
     r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП "
     r"|[а-я] (?!Ф\. ?И|И\. ?О)[А-Я]\. ?[А-Я]\."
 )
+_LEGAL_FORM = re.compile(r"^(?:ООО|ОАО|ЗАО|ПАО|АО|ИП) [^,;]{2,60}$|^[^,;]{2,60} (?:ООО|ОАО|ЗАО|ПАО|АО|ИП)$")
+_CODE = re.compile(r"[A-ZА-Я0-9№ -]{7,16}")
 _DIGIT = re.compile("[0-9@]")
 _DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
 _ONE_NAME = re.compile(r"[А-ЯЁ][А-яёЁ-]+")
@@ -180,8 +182,12 @@ def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest)
             return announced
     enough = max(2, _MAJORITY * len(sample))
     for kind, count in Counter(filter(None, map(_value_kind, sample))).most_common(1):
-        if count >= enough:
+        # Passports of several countries share a column, and only ours have a shape that we know.
+        all_codes = kind == "PASSPORT" and all(_CODE.fullmatch(cell) for cell in sample)
+        if count >= enough or (all_codes and count >= 2):
             return kind
+    if sum(_LEGAL_FORM.search(cell) is not None for cell in sample) >= max(2, len(sample) / 3):
+        return "PARTY"
     distinct = set(sample) if len(set(sample)) > 2 else sample
     return "PERSON" if sum(map(looks_like_name, distinct)) >= max(2, _MAJORITY * len(distinct)) else None
 

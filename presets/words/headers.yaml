@@ -109,7 +109,7 @@ holders:
     подрядчик*, грузополучател*, грузоотправител*, перевозчик*, арендатор*, арендодател*, собственник*, владел*, заемщик*,
     созаемщик*, поручител*, кредитор*, дебитор*, взыскател*, истец, истца, ответчик*, заявител*, абонент*, потребител*,
     страховател*, выгодоприобретател*, бенефициар*, учредител*, акционер*, партнер*, корреспондент*, адресат*, агент,
-    правообладател*, сторона, контакт, customer*, client*, supplier*, vendor*, payer, payee, buyer, seller, counterparty,
+    правообладател*, жертвовател*, благотворител*, спонсор*, donor*, sponsor*, сторона, контакт, customer*, client*, supplier*, vendor*, payer, payee, buyer, seller, counterparty,
     contractor, debtor, creditor, beneficiary, owner, tenant, borrower, consignee, shipper, partner, contact, kontragent,
     klient
   ORG: >-
@@ -117,7 +117,12 @@ holders:
     юридическ* лиц*, банк, банка, company, organisation, organization, org, employer, affiliation, firm, workplace, bank, organizatsiya
   ITEM: >-
     товар*, услуг*, номенклатур*, продукт*, продукци*, материал*, оборудовани*, издели*, препарат*, работ, бренд*, тмц,
-    запчаст*, блюд*, напит*, позици*, product*, item*, goods, service*, brand*, nomenklatura, tovar
+    запчаст*, сорт, культура, порода, блюд*, напит*, позици*, product*, item*, goods, service*, brand*, nomenklatura, tovar
+
+# Written with a hyphen for their middle: «контр-т».
+contracted: >-
+  контрагент организация предприятие поставщик получатель плательщик покупатель сотрудник руководитель исполнитель
+  ответственный водитель собственник учреждение фамилия отчество рождения номенклатура наименование
 
 # Words that say nothing by themselves, and take their meaning from the enclosing key or header.
 neutral: >-

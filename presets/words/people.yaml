@@ -4,14 +4,16 @@
 titles: >
   господин госпожа г-н г-жа г-на г-ну г-ном г-же г-жи г-жу г-жой гражданин гражданка гр товарищ тов ип мистер миссис мисс
   сэр леди мадам месье синьор фрау герр доктор профессор уважаемый дорогой тетя дядя фио фамилия зовут звать
-  mr mrs ms miss dr prof dear hi hello herr frau mme mlle monsieur madame sr sra sayın sayin attn
+  mr mrs ms miss mstr dr prof capt dear hi hello herr frau mme mlle monsieur madame sr sra sayın sayin attn
 # Stand after a name, in the languages that put them there.
 honorifics_after: bey hanım hanim esq jr
 
 # Join the parts of a name.
 particles: >
   де ди да дель делла дю ле ла фон ван дер ден тер аль эль ас ад аз ан ар аш ибн бин бен абу абд дос душ ду мак сен
-  de di da del della du le la von van der den ter al el ibn bin ben abu dos mac
+  de di da del dela della du le la von van der den ter al el ibn bin ben abu dos mac
+# Those that are no everyday article or preposition, and so make a name of the words round them.
+telling_particles: van dela della ibn bin
 # Follow the father's name and make a patronymic of it.
 patronymic_particles: оглы оглу кызы гызы кизи улы уулу угли заде
 
@@ -55,6 +57,7 @@ not_people: >
 never_names: >
   бог бога богу богом боге боже господь господи господа аллах новый рождество пасха интернет земля луна солнце
   январь февраль апрель июнь июль сентябрь октябрь ноябрь декабрь инн кпп огрн снилс ндс ндфл бик фио кор корр
+  янв фев февр апр июн июл авг сент окт ноя нояб
 
 # Said of a person just named, or just before the name, in speech and in minutes.
 verbs: >

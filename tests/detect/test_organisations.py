@@ -15,6 +15,8 @@ CASES = [
     "Фильтры заказали в ‹Промзипдетали›, а крепёж у ‹ТехноСтройСнаб›. Доставка в Верхнюю Пышму.",
     "Груз повезёт ТК ‹Обь-Транзит›, счёт выставит ооо ‹кедрпромсервис›.",
     "Я из компании ‹Тихий берег›, мы ставим контроллеры Siemens.",
+    "Счёт от ООО ‹Окно-Мастер›, зачёт с ‹Кедрснаб› АО, склад — Ненецкий АО.",
+    "‹a:Green Harbour Shipping› Ltd hired me. I left ‹a:Green Harbour› in May.",
     "Ответ направлен в Министерство финансов и ФНС России по ст. 72 ТК РФ.",
     "Отдел продаж работает в Microsoft Excel, Jira и 1С.",
 ]
@@ -31,6 +33,12 @@ def test_accounting_keeps_brands_and_masks_counterparties():
         "| ‹Лютик› | Бумага Снегурочка А4 | 1200 |\n| ООО «‹Вектор›» | Принтер Samsung Xpress | 9900 |\n"
     )
     assert_masks(table, preset="accounting")
+
+
+@pytest.mark.parametrize("header", ["Контр-т", "Орг-ция", "С кем"])
+def test_a_column_of_parties_is_known_by_a_contracted_header_or_by_its_legal_forms(header):
+    rows = "| ‹Лютик› | 10 |\n| ООО ‹Вектор› | 20 |\n" + ("| ‹Кедр› ЗАО | 30 |\n" if header == "С кем" else "")
+    assert_masks(f"| {header} | Сумма |\n|---|---|\n{rows}", preset="accounting")
 
 
 def test_a_label_says_that_quotes_hold_a_party():

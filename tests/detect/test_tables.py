@@ -16,6 +16,11 @@ TABLES = {
         Ломтева Вера=PERSON | 14.03.1987=DOB | 89024176328=PHONE | Водитель
         Ухтин Глеб=PERSON | 02.11.1971=DOB | 89035187439=PHONE | Кассир
         Сом Ия=PERSON | 30.06.1994=DOB | 41763=PHONE | Курьер""",
+    "no header, passports of several countries": """
+        Ломтева Вера=PERSON | 7014 512367=PASSPORT
+        Ухтин Глеб=PERSON | 7015 618204=PASSPORT
+        Сом Самир=PERSON | C0381745=PASSPORT
+        Сом Ерлан=PERSON | N11830465=PASSPORT""",
     "title and requisites above the header": """
         Список группы | |
         ИНН=LABEL | 7104512367=INN |

@@ -163,4 +163,4 @@ def test_other_addresses_are_refused(address):
 def test_without_the_extra_the_way_out_is_told(site, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     done = site.run("--scheduler", "127.0.0.1:1")
-    assert (done.code, "pii-mask[cluster]" in done.err, os.listdir(site.red)) == (2, True, [])
+    assert (done.code, "'.[cluster]'" in done.err, os.listdir(site.red)) == (2, True, [])

@@ -37,7 +37,7 @@ class Grammar:
             rf"{_WORD_START}(?={any_of('streets', 'doubtful_streets')})(?:{any_of('streets')}|(?P<doubtful>[а-я-]+))\.?"
         )
         self.house = re.compile(
-            rf"{GAP}(?:(?P<marker>{any_of('houses')}{_SIGN}|№ ?"
+            rf"{GAP}(?:(?P<marker>(?:в (?=доме))?{any_of('houses')}{_SIGN}|№ ?"
             rf"|(?=(?:корп|стр)[.а-я]* ?[0-9])[а-я]+\.? ?))?(?P<number>{number})"
         )
         self.part = re.compile(

@@ -13,11 +13,11 @@ _HOUSE_BEFORE = re.compile(
     r"(?<![\w.,/-])(?:д(?:ом)?\.? ?)?[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?: ?к(?:орп)?\.? ?[0-9])?[ ,]{1,3}$"
 )
 _CUE = re.compile(
-    r"(?<![а-я])(?=[апжзмдвн])(?:адрес[а-я]{0,2}(?: (?:доставки|проживания|регистрации|прописки|объекта|клиента|вызова"
+    r"(?<![а-я])(?=[апжзмдвноу])(?:адрес[а-я]{0,2}(?: (?:доставки|проживания|регистрации|прописки|объекта|клиента|вызова"
     r"|фактическ[а-я]{2,3}|места|жительства|подключения|получателя)){0,2}|(?P<home>прожива[а-я]{1,6}|жив(?:у|ет|ем|ут)"
     r"|прописан[аы]?|прописка|зарегистрирован[аы]?|мест[оау] жительства)"
     r"|(?P<trip>достав[а-я]{2,4}|(?:при|за)езжа[а-я]{1,3}"
-    r"|подъе[а-я]{3,7}|привез[а-я]{1,3}|забер[а-я]{1,3}|забрать|вызов|выезд|нахожусь))(?![а-я])[ :,*—–-]{1,4}"
+    r"|подъе[а-я]{3,7}|привез[а-я]{1,3}|забер[а-я]{1,3}|забрать|вызов|выезд|нахожусь|(?:от|до|у) дома))(?![а-я])[ :,*—–-]{1,4}"
     r"(?:(?:я|мы|у меня|такой|его|ее|мой|меня) ){0,2}(?P<on>на |по )?"
 )
 _CITY = re.compile(
@@ -32,6 +32,9 @@ _STREET_LIKE = re.compile(r"[А-Я](?<![\w-].)[а-я]{2,25}(?:[нкв](?:ая|у
 _HOUSE_AND_FLAT = re.compile(r"[0-9]{1,3}[а-я]?(?: ?к ?[0-9]|-[0-9]{1,3}(?![0-9]|[-:.][0-9]| ?[а-я]))")
 _CLOSING_NUMBER = re.compile(
     r"[0-9]{1,3}[а-я]?(?:/[0-9]+)?(?:[,.;!?)](?![0-9])|\n|$| (?:в|у|к|до|после|завтра|сегодня) )"
+)
+_HOUSE_WITH_PART = re.compile(
+    r"[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?:(?=,? (?:стр|корп|лит|подъезд|оф))|, [а-я]{3,10}(?=, кв))"
 )
 _QUARTER = re.compile(r"(?:[1-4]|[iv]|-[а-я]{1,2}|[1-4][а-я]) ?$")
 _BY_STREET = re.compile(r",? (?:по|на) (?:[а-я-]+ )?(?:ул|пр|пер|бул|наб|шоссе)")
@@ -59,6 +62,8 @@ def _from_name(text: str, low: str, position: int) -> Span | None:
     if (start := _street_like_start(text, low, position)) is not None:
         end = bounds.house_end(low, position, needs_marker=False)
         return (start, end) if end else None
+    if span := _by_its_parts(text, low, position):
+        return span
     before = _NAME_BEFORE.search(low, max(0, position - 50), position)
     if not before:
         return None
@@ -73,6 +78,16 @@ def _from_name(text: str, low: str, position: int) -> Span | None:
         return None
     end = bounds.house_end(low, before.end("name"), needs_marker=False)
     return (before.start() if before["village"] else start, end) if end else None
+
+
+def _by_its_parts(text: str, low: str, position: int) -> Span | None:
+    """«Курортная, 4, строение 2»: a building, or a flat a word later, makes a house of the number before it."""
+    house = _HOUSE_WITH_PART.match(low, position)
+    start = bounds.typeless_name_start(text, low, position) if house else None
+    if not house or start is None or not text[start].isupper():
+        return None
+    end = bounds.parts_end(low, house.end())
+    return (start, end) if end > house.end() else None
 
 
 def _street_like_start(text: str, low: str, position: int) -> int | None:

@@ -1,7 +1,7 @@
 """Dates of birth. Only a cue tells one from an ordinary date."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from pipeline.detect.finding import Finding
@@ -23,7 +23,7 @@ _CUE = re.compile(
       (?P<after>г(?:\.\ ?|\ |(?<=[0-9]{4}г)|(?<=[0-9]{4}\ г))р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
     | (?:дат[а-я]{1,2}|день|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
     | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
-    | born\b|d\.?o\.?b\b|date[ _]of[ _]birth|bdate|bday|birth[ _]?(?:date|day)|data[ _]rozhdeniya
+    | born\b|d\.?o\.?b\b|date(?:\ ?(?:/|&|and|,)\ ?place)?[ _]of[ _]birth|bdate|bday|birth[ _]?(?:date|day)|data[ _]rozhdeniya
     | geboren|geb\.|geburtsdatum
     | дата\ народження|date\ de\ naissance|née?\ le|fecha\ de\ nacimiento|data\ di\ nascita|data\ urodzenia
       |do[gğ]um\ tarihi)""",
@@ -33,6 +33,10 @@ _CUE = re.compile(
 _OLD_DATE = re.compile(r"[0-3](?<![0-9].)[0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9])(?![0-9])")
 _FULL_NAME = re.compile(
     r"(?:[0-9] лет|[ ,:][0-9]{2} года?|вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$"
+)
+# After a name, a later date is a birth's too if a document's number follows it, as in a list of passengers.
+_AFTER_NAME = re.compile(
+    r"[ ,;(\t—–-]{1,4}([0-3][0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9]|20[12][0-9](?=[ ,;\t]{1,3}\ufffc{8})))(?![0-9])"
 )
 _HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
 _TABLE_END = re.compile(r"\n[\n\0]")
@@ -51,7 +55,7 @@ def date_pattern() -> re.Pattern[str]:
     day = rf"(?:[«\"]?[0-3]?[0-9][»\"]?(?:-?го|-?е|st|nd|rd|th|\.)?|(?:{number} )?{ordinal})"
     return re.compile(
         rf"(?<!\w)(?:[0-3]?[0-9](?: ?[./,-] ?| )[0-3]?[0-9](?: ?[./,-] ?| )(?:{_YEAR}|[0-9]{{2}})"
-        rf"|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]"
+        rf"|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]|[0-3]?[0-9][./ -][ivx]{{1,4}}[./ -]{_YEAR}"
         rf"|{day}[ \n-]{{0,2}}(?:of )?{_MONTH}(?:[ ,\n-]{{0,3}}(?:{_YEAR}|[0-9]{{2}}(?= ?г|[.,;]|$)|{year}))?"
         rf"|{_MONTH} (?:{day},? )?{_YEAR}|{day} (?:ноль )?(?:{ordinal}|{number}) {year}|[0-3][0-9][01][0-9]{_YEAR}"
         rf"|(?P<year>{_YEAR}|[0-9]{{2}}(?= ?г\.? ?р| года рожд)|{year}(?= год)))(?![0-9])"
@@ -88,6 +92,13 @@ def find(text: str, low: str) -> Iterator[Finding]:
             table_end = _TABLE_END.search(low, header.end())
             listed_until = table_end.start() if table_end else len(low)
             yield from _column(low, header.end(), listed_until)
+
+
+def find_after_names(text: str, name_ends: Iterable[int]) -> Iterator[Finding]:
+    """`text` has its other identifiers blanked out."""
+    for end in name_ends:
+        if date := _AFTER_NAME.match(text, end):
+            yield Finding(*date.span(1), "DOB", "birth-after-name", normal_form(date[1]))
 
 
 def _column(low: str, start: int, end: int) -> Iterator[Finding]:

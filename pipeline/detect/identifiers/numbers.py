@@ -12,7 +12,8 @@ from pipeline.detect.identifiers.digits import digits_of
 _START = re.compile(
     r"[0-9](?<![0-9]{2})(?!(?<=\0\n.)[0-9]{0,7}(?:[.,][0-9]{1,4})?\n\0)"  # Not a cell that is one short number.
     r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}"
-    r"|[0-9] ?[0-9]{2}[ ,;_\n]{0,12}(?:номер|ном|no?|№)[ .:°º_\n]{0,12}[0-9]{3})"
+    r"|[0-9] ?[0-9]{2}[ ,;_\n]{0,12}(?:номер|ном|no?|№)[ .:°º_\n]{0,12}[0-9]{3}"
+    r"|[0-9] [0-9]{2}, [0-9]{3} ?[0-9]{3})"
 )
 _DIGITS = re.compile("[0-9]+")
 _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
@@ -33,6 +34,7 @@ _SHAPES = {
     "ACCOUNT": account.SHAPE,
     "BILL": account.SHAPE,
 }
+_PRINTED = (("SNILS", snils.PRINTED), ("CARD", card.PRINTED), ("PASSPORT", passport.PRINTED), ("DOC", passport.FOREIGN))
 _TYPES = {"UNIT_CODE": "PASSPORT", "BILL": "ACCOUNT", "CONTRACT": "DOC"}
 _FEWEST_DIGITS = {"PHONE": 5, "ACCOUNT": 5, "PASSPORT": 6, "BILL": 12, "UNIT_CODE": 99}
 _CHECKS = (("INN", inn.is_valid), ("OGRN", ogrn.is_valid), ("SNILS", snils.is_valid), ("KPP", kpp.is_valid))
@@ -157,7 +159,7 @@ def _by_shape(low: str, start: int) -> Finding | None:
         not context.is_inside_code(low, start, end) or (end - start > 10 and _stands_by_words(low, start, end))
     ):
         return _phone(low, start, end, "phone")
-    for kind, pattern in (("SNILS", snils.PRINTED), ("CARD", card.PRINTED), ("PASSPORT", passport.PRINTED)):
+    for kind, pattern in _PRINTED:
         if (end := _end_of(pattern, low, start)) and not context.is_inside_code(low, start, end):
             return _finding(low, start, end, kind, f"{kind.lower()}-shape")
     if _UNIT_CODE.match(low, start) and "паспорт" in low[max(0, start - 200) : start].rpartition("\0")[2]:

@@ -96,8 +96,10 @@ def bare_name(listed: str) -> str:
 
 
 def _telling_word(name: str) -> list[str]:
-    """«Ромтекс Логистик» is soon just «Ромтекс»."""
+    """«Ромтекс Логистик» is soon just «Ромтекс», and "Green Harbour Shipping" just "Green Harbour"."""
     first, *rest = name.split()
+    if len(rest) > 1 and name.isascii() and f"{first} {rest[0]}".istitle():
+        return [f"{first} {rest[0]}", *_telling_word(f"{first} {rest[0]}")]
     word = look_up(first.lower())
     telling = rest and first.isalpha() and len(first) > 4 and not word.known and not word.in_news and word.score < 0.5
     return [first] if telling else []

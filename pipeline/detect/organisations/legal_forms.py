@@ -14,6 +14,7 @@ from presets.words import words
 Span = tuple[int, int]
 _QUOTE_OR_END = re.compile(r"""[«»"“”„\0]|\n\n|(?<!\w)'|'(?!\w)""")
 _ADJECTIVE = re.compile("..(?:[ыио]й|[ая]я|[ое]е|[ую]ю|[ое]го|[ое]му?|[ыи]м)$")
+_COMPOUND_NAME = re.compile("[А-Я][а-я]+-[А-Я][а-я]+")
 _LONGEST_QUOTE = 150
 _OPENING_QUOTES, _CLOSING_QUOTES = "«\"“„'", "»\"”“'"
 _LONGEST_NAME = 4
@@ -30,7 +31,8 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
         span = _quoted_after(tokens, index, 0 if form in strict and form != "ао" else _WORDS_BEFORE_QUOTES)
         if not span and (form not in strict or form in ("ао", "тд", "ук", "гк")):
             span = _before(tokens, index, quoted_only=True) or _bare_after(tokens, index, form in strict)
-            span = span or (None if form in strict else _before(tokens, index, quoted_only=False))
+            if not span and (form not in strict or (form == "ао" and _closes_a_coined_name(tokens, index))):
+                span = _before(tokens, index, quoted_only=False)
         elif not span and _is_coined(tokens, index + 1):
             span = _bare_after(tokens, index, True)
         if span:
@@ -81,6 +83,12 @@ def _is_coined(tokens: Tokens, index: int) -> bool:
     return tokens.text[index].istitle() and not (word.common or (word.place and word.known) or word.score > 0.5)
 
 
+def _closes_a_coined_name(tokens: Tokens, index: int) -> bool:
+    """«Севертракт АО», but not «Ненецкий АО»."""
+    word = tokens.word[index - 1]
+    return not (word.known or word.in_news or _ADJECTIVE.search(word.text) or tokens.is_word(index + 1))
+
+
 def _quoted_after(tokens: Tokens, index: int, words_between: int) -> Span | None:
     """Also across a few words: «ООО Торговый дом „Вектор“», «ГБУЗ МО „Городская больница“»."""
     index += 1 + tokens.is_line_break(index + 1)
@@ -102,7 +110,7 @@ def _quoted_after(tokens: Tokens, index: int, words_between: int) -> Span | None
 def _bare_after(tokens: Tokens, index: int, needs_capital: bool) -> Span | None:
     first = last = index + 1
     word = tokens.word[first]
-    if not tokens.is_word(first) or word.stop or word.function or not _can_be_name(tokens, first):
+    if not _can_be_name(tokens, first):
         return None
     if tokens.text[first].islower():
         ordinary = tokens.case[first] is Case.LOWER and (word.known or word.in_news)
@@ -142,7 +150,7 @@ def _can_be_name(tokens: Tokens, index: int) -> bool:
         tokens.is_word(index)
         and len(word.text) > 1
         and not (
-            word.stop
+            (word.stop and not _COMPOUND_NAME.fullmatch(tokens.text[index]))
             or word.function
             or (word.common and not word.nominal and tokens.case[index] is Case.OPENING)
             or any(word.text in words("organisations", key) for key in lists)

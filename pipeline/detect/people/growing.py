@@ -125,6 +125,8 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         return True
     if word.function:
         return person > 0.1 or word.named if case is Case.CAPITAL else person > 0.5
+    if near < name and tokens.word[name].patronymic and not word.common:
+        return True  # «к Заире Магомедовне»: a patronymic follows a first name, even one that is also a country.
     if near < name and not lacks_surname and not word.common and is_first_name(word.text):
         return True  # «Милан Гаек»: a first name that the dictionary knows only as a place.
     if case is Case.CAPITAL:

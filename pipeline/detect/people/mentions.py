@@ -135,6 +135,8 @@ def _goes_on(tokens: Tokens, run: Sequence[int], index: int) -> bool:
         return not has_patronymic or len(run) == 2
     if word.first and not word.surname:
         return not has_patronymic and not (surnames and len(run) > 1)
+    if word.first and len(run) == 1:  # «Мамедов Эльчин»: a first name may end as a surname does.
+        return True
     return not (word.surname_shaped and surnames) and not (has_patronymic and len(run) > 2)
 
 

@@ -58,7 +58,8 @@ def by_evidence(tokens: Tokens) -> Iterator[tuple[int, str]]:
             # An ordinary word needs the more of the NER, the less it is used as a name.
             need = 0.7 if word.score < 0.02 else 0.5 if word.score < 0.1 else 0.15 if word.score < 0.5 else 0.02
             if case is Case.OPENING or word.text in in_lower_case:
-                need = 0.9 if word.score < 0.01 and not word.named else min(need * 1.5, 0.9)
+                is_ordinary = word.score < 0.01 and not word.named
+                need = min(need * 1.5, 0.9) if not is_ordinary or is_listed_surname(word.text) else 1
             if person > need:
                 yield index, "ner"
             elif case is Case.CAPITAL and word.named and word.score > 0.3 and other < 0.5:
@@ -148,7 +149,8 @@ def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) ->
             word.named or not word.common or (word.nominal and not tokens.text[index].islower())
         )
     listed = not after and word.nominal and not word.is_in("people", "lettered") and is_listed_surname(word.text)
-    return word.score > 0.3 or tokens.person[index] > 0.5 or listed
+    after_a_role = after and case > Case.SILENT and tokens.word[index - 3].is_in("people", "roles")
+    return word.score > 0.3 or tokens.person[index] > 0.5 or listed or (after_a_role and is_listed_surname(word.text))
 
 
 def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -235,7 +237,8 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
         pair = tokens.is_word(index + 1) and tokens.gap(index) == " " and could_be_latin_name(after)
         # In Russian text two unknown Latin words are more often a product than a person.
         in_foreign_text = not (token + after.text).isascii() or any(
-            tokens.word[each].latin and tokens.text[each].islower() for each in (index - 1, index + 2)
+            tokens.word[each].latin and (tokens.text[each].islower() or tokens.word[each].stop)
+            for each in (index - 1, index + 2)
         )
         if token.islower():
             spoken = pair and tokens.case[index] is Case.SILENT and is_latin_first_name(word)
@@ -243,7 +246,11 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
                 yield index, "transliteration"
         elif is_latin_surname(word) or is_latin_first_name(word):
             yield index, "transliteration"
-        elif token.istitle() and could_be_latin_name(word) and _is_spoken_of(tokens, index):
+        elif (
+            token.istitle()
+            and could_be_latin_name(word)
+            and (_is_spoken_of(tokens, index) or _has_particle(tokens, index))
+        ):
             yield index, "cue"
         elif pair and token.istitle() and tokens.text[index + 1].istitle():
             first_name = word.first_usage > 0.5 or word.is_in("people", "latin_ambiguous_first_names")
@@ -254,6 +261,11 @@ def by_latin_shape(tokens: Tokens) -> Iterator[tuple[int, str]]:
 def _is_spoken_of(tokens: Tokens, index: int) -> bool:
     before, after = words("people", "english_verbs_before"), words("people", "english_verbs_after")
     return tokens.lower[index - 1] in before or tokens.lower[index + 1] in after
+
+
+def _has_particle(tokens: Tokens, index: int) -> bool:
+    """ "Maarten van Rijn"."""
+    return tokens.text[index + 1] in words("people", "telling_particles") and tokens.text[index + 2].istitle()
 
 
 def by_original_spelling(tokens: Tokens, marks: Marks) -> Iterator[tuple[int, str]]:
