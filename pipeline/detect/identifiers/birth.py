@@ -23,7 +23,8 @@ _CUE = re.compile(
       (?P<after>г(?:\.\ ?|\ |(?<=[0-9]{4}г)|(?<=[0-9]{4}\ г))р\b\.?|г/р|г(?:ода?|\.)?\ ?рожд(?:ения|\.|\b))
     | (?:дат[а-я]{1,2}|день|число)(?:\ и\ место|,\ место|,\ месяц(?:\ и|,)\ год)?[ _\n]рожд(?:ени[яе]|\.|\b)
     | датарождения|род(?:ил(?:ся|ась)|ивш[а-я]{4,5}|\.)|рожден[аы]?\b|(?P<either>д\.\ ?р\b\.?|д/р|др\b(?!\.))
-    | born\b|d\.?o\.?b\b|date(?:\ ?(?:/|&|and|,)\ ?place)?[ _]of[ _]birth|bdate|bday|birth[ _]?(?:date|day)|data[ _]rozhdeniya
+    | born\b|d\.?o\.?b\b|date(?:\ ?(?:/|&|and|,)\ ?place)?[ _]of[ _]birth
+    | bdate|bday|birth[ _]?(?:date|day)|data[ _]rozhdeniya
     | geboren|geb\.|geburtsdatum
     | дата\ народження|date\ de\ naissance|née?\ le|fecha\ de\ nacimiento|data\ di\ nascita|data\ urodzenia
       |do[gğ]um\ tarihi)""",
