@@ -21,7 +21,6 @@ class Cause(Enum):
         "Install LibreOffice and run again, or save the file as DOCX.",
     )
     BINARY = ("encoded or binary data cannot be checked", "If it is needed, decode it and put it in RED as a file.")
-    NO_VALUE = ("a formula has no saved result", "Open the workbook, let it recalculate and save it.")
 
     def __init__(self, summary: str, advice: str) -> None:
         self.summary = summary

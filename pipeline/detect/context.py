@@ -72,7 +72,7 @@ def says_plain(cues: list[Cue]) -> bool:
 
 def surely_says_plain(cues: list[Cue], low: str, start: int) -> bool:
     """Whether a harmless cue stands right before the number, so that even a phone's shape does not count."""
-    if not says_plain(cues) or cues[0].gap or follows_number(low, start):
+    if not says_plain(cues) or cues[0].gap or follows_number(low, start) or low.endswith(", ", 0, start):
         return False
     return cues[0].meaning != "TOPIC" or low.endswith(("№", "№ ", "#"), 0, start)
 

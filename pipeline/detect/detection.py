@@ -16,6 +16,7 @@ from pipeline.detect.finding import Entity, Finding
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.identifiers.birth import find_after_names
+from pipeline.detect.identifiers.documents import find_own_contract
 from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
@@ -142,6 +143,8 @@ class _Search:
         """Returns the text without them."""
         text = blank_out(joined.text, self.never_hide.spans(joined.text))
         taken = self._place(joined, find_identifiers(text))
+        if any(type == "PASSPORT" for type, _ in self.entities):
+            taken += self._place(joined, find_own_contract(text))
         for start, end, listed in phrases_of(self.policy.always_hide).find(text):
             entity = describe(None, listed)
             entity = entity if entity.type in self.policy.hidden else describe("DOC", listed)

@@ -54,6 +54,8 @@ def _kind(name: str, parents: tuple[str, ...]) -> str | None:
         return "PERSON" if inherited == "TG" and "name" in header else inherited
     kind = _whole_headers().get(" ".join(header)) or _by_phrases(header, bool(_LISTING.search(name)))
     # The "from" and "to" of a period are not people.
+    if kind == "FIRST_NAME" and inherited == "ITEM":
+        return "ITEM"
     return None if kind in ("ROLE", "FIRST_NAME") and inherited in ("PLAIN", "ITEM") else kind
 
 
@@ -89,6 +91,8 @@ def _by_phrases(header: list[str], is_list: bool) -> str | None:
     holders = [meaning.removeprefix("holder ") for meaning in meanings if meaning.startswith("holder ")]
     if header[:1] == ["кто"] and len(header) <= 3:
         return "PERSON"
+    if header[:1] == ["др"] and len(header) == 2 and holders[:1] in (["PERSON"], ["PARTY"]):
+        return "DOB"
     if values:
         return _value_kind(header, values, is_list)
     if not holders or "free" in meanings or not _NUMBER_WORDS.isdisjoint(header):

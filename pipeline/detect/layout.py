@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain, islice
 
 from extractors.document import Document, Field, Paragraph, Table
-from pipeline.detect.headers import kind_of
+from pipeline.detect.pairs import FieldKinds
 from pipeline.detect.people.cells import looks_like_name
 from pipeline.detect.tables import LABEL, cell_kinds
 from pipeline.detect.view import BARRIER, View
@@ -37,6 +37,7 @@ class Layout:
 def lay_out(document: Document, path: Sequence[str]) -> Layout:
     layout = Layout()
     indexes: dict[str | None, dict[str, int]] = defaultdict(dict)
+    field_kinds = FieldKinds()
 
     def index_of(text: str, kind: str | None) -> int:
         """A string of one kind has the same index each time, so that a repeated cell is judged once."""
@@ -50,7 +51,7 @@ def lay_out(document: Document, path: Sequence[str]) -> Layout:
             case Paragraph():
                 slots = [index_of(block.marker, LABEL), layout.add(block.text, PROSE)]
             case Field():
-                slots = [index_of(block.name, LABEL), index_of(block.value, kind_of(block.name, block.parents))]
+                slots = [index_of(block.name, LABEL), index_of(block.value, field_kinds.of(block))]
             case Table():
                 kinds = chain.from_iterable(cell_kinds(block, looks_like_name))
                 slots = list(map(index_of, chain.from_iterable(block.rows), kinds))

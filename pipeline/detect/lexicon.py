@@ -31,6 +31,7 @@ _ORDINARY_ENDING = re.compile(
 _TRADE = re.compile(r"....(?:[щч]и[кц]|ниц|тель?|ист(?:к)?)(?:[аеиуыяю]|[ое][йм])?$")
 _PARTY = re.compile(r"...(?:дател|получател|держател|отправител|владел)(?:[ьяюеи]|ем|ец|ьц[аеу])$")
 _FOND_SUFFIX = re.compile(r"(?:ь?ка|[ео]чка|[ео]нька|у[шл]ка|чик|[ую]ша|ул[яь]|усик|ик)$")
+_KIND_OF_WORKS = re.compile("(?<=...)(?:завод|комбинат|фабрик|холдинг)[а-я]{0,2}$")
 _PREFIX = re.compile("^(?:не|пред|после|внутри|меж|мед|спец|видео|аудио|крипто|кибер|микро|био)")
 _MOSTLY = 70
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
@@ -156,6 +157,13 @@ def is_trade(text: str) -> bool:
     return _TRADE.search(text) is not None
 
 
+def is_agency(word: Word) -> bool:
+    """«Росстата», «Росгвардии»: the dictionary lacks most state bodies, and cannot give their nominative."""
+    if word.named or word.common or len(word.text) < 6:
+        return False
+    return any(lemma in words("organisations", "state") for lemma, _, _ in lemmas_of(word.text))
+
+
 def used_as_first_names() -> list[str]:
     """The words of the news that are mostly first names. They hold far more foreign ones than the lists do."""
     return list(compress(word_ids(), map(_MOSTLY.__lt__, _usage()[::3])))
@@ -199,6 +207,8 @@ def _describe(text: str) -> Word:
         word.lemmas += tuple(words("people", "roles").intersection(look_up(text.rpartition("-")[2] or "-").lemmas))
     if not word.known and _is_prefixed(text):
         word.known = word.common = word.nominal = True
+    if len(text) > 7 and (works := _KIND_OF_WORKS.search(text)) and not word.org:
+        word.lemmas += look_up(works[0]).lemmas
     if not word.known:
         _guess(word)
     word.surname_shaped = bool(SURNAME_ENDING.search(text))

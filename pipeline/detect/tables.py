@@ -50,13 +50,13 @@ def cell_kinds(table: Table, looks_like_name: NameTest) -> list[Kinds]:
     previous = -2
     for index, following in pairwise([*headers, len(rows)]):
         columns = _column_kinds(rows[index], rows[previous] if previous == index - 1 else None, columns)
-        kinds.append([LABEL if _label_kind(cell, looks_like_name) else None for cell in rows[index]])
+        kinds.append([LABEL if label_kind(cell, looks_like_name) else None for cell in rows[index]])
         kinds += _body_kinds(columns, rows[index + 1 : following], looks_like_name)
         previous = index
     return kinds
 
 
-def _label_kind(cell: str, looks_like_name: NameTest) -> str | None:
+def label_kind(cell: str, looks_like_name: NameTest) -> str | None:
     """What a cell announces, if it is a label and not a value that happens to hold a header's word."""
     if not cell or _VALUE_SIGN.search(cell) or not (kind := kind_of(cell)):
         return None
@@ -67,7 +67,7 @@ def _label_kind(cell: str, looks_like_name: NameTest) -> str | None:
 
 def _is_first_header(row: Row, looks_like_name: NameTest) -> bool:
     filled = [cell for cell in row if cell]
-    kinds = [kind for cell in filled if (kind := _label_kind(cell, looks_like_name))]
+    kinds = [kind for cell in filled if (kind := label_kind(cell, looks_like_name))]
     if len(filled) == 1 and len(row) > 2:
         return False  # A title.
     if any(looks_like_name(cell) and not kind_of(cell) for cell in filled):
@@ -216,12 +216,12 @@ def _birth_kind(sample: list[str], *, has_header: bool = True) -> str | None:
 def _is_form(rows: Sequence[Row], looks_like_name: NameTest) -> bool:
     """Whether labels stand down a column, as in a form or a transposed table, and not along the top."""
     top = [cell for cell in rows[0] if cell]
-    along = sum(_label_kind(cell, looks_like_name) is not None for cell in top)
+    along = sum(label_kind(cell, looks_like_name) is not None for cell in top)
     if len(top) > 2 and along * 2 > len(top):
         return False
     for column in range(min(2, len(rows[0]) - 1)):
         cells = [row[column] for row in rows[:_SMALL_TABLE] if row[column]]
-        kinds = [kind for cell in cells if (kind := _label_kind(cell, looks_like_name))]
+        kinds = [kind for cell in cells if (kind := label_kind(cell, looks_like_name))]
         telling = set(kinds) - {"PLAIN", "ITEM"}
         has_header = along >= 2 and along == len(top)
         is_varied = bool(telling & IDENTIFIERS) or (
@@ -244,7 +244,7 @@ def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
         for column, cell in enumerate(row):
             if not cell:
                 continue
-            label = _label_kind(cell, looks_like_name)
+            label = label_kind(cell, looks_like_name)
             if label and label not in IDENTIFIERS and announced == "PLAIN" and label_column in unanswered:
                 del unanswered[label_column]  # «Должность | Водитель»: a value can be a header's word too.
             elif label:
@@ -278,7 +278,7 @@ def _with_pairs(row: Row, kinds: Kinds, looks_like_name: NameTest) -> Kinds:
         return kinds
     paired = None
     for column, following in pairwise(filled):
-        label = _label_kind(row[column], looks_like_name) if len(row[column]) < 40 else None
+        label = label_kind(row[column], looks_like_name) if len(row[column]) < 40 else None
         is_sparse = len(filled) * 2 <= len(row) or kinds[following] is None
         is_number = label in IDENTIFIERS and kinds[column] != "ITEM" and _DIGIT.search(row[following])
         if label and (row[column].endswith(":") or (is_sparse and is_number and kinds[following] != "PLAIN")):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, count, repeat
+from itertools import compress, count, repeat, takewhile
 from operator import attrgetter, is_, itemgetter
 
 from pipeline.detect.lexicon import Word, look_up
@@ -99,6 +99,10 @@ class Tokens:
     def between(self, start: int, end: int) -> range:
         """The tokens that overlap a stretch of the text."""
         return range(bisect_right(self.end, start), min(bisect_left(self.start, end), self.count))
+
+    def run(self, first: int, fits: Callable[[int], bool], most: int) -> list[int]:
+        """The tokens from this one on, for as long as they fit."""
+        return list(takewhile(fits, range(first, min(first + most, self.count))))
 
     def gap(self, index: int) -> str:
         """What stands between a token and the next."""

@@ -33,6 +33,8 @@ _SAME_LENGTH = {
 }
 _ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
 
+_TYPED_QUOTES = re.compile(r"<<([А-я][^<>\n]{0,80})>>")
+
 _OPENS_IRREGULAR = r"[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r]"
 _MAY_BE_IRREGULAR = re.compile(rf"{_OPENS_IRREGULAR}(?:(?<![-%])|(?<=%)\w|[ \t]*\r?\n)")
 _IRREGULAR = re.compile(
@@ -45,6 +47,7 @@ _IRREGULAR = re.compile(
     | (?P<marks>[\u0300-\u036f]+)
     | (?P<ligature>[\ufb00-\ufb06])
     | (?P<percent>%[CDcd][0-9A-Fa-f]%[89ABab][0-9A-Fa-f]|(?<![\d ])%(?:20|40)|%(?:20|40)(?=[%A-Za-z])|%2[Bb])
+    | (?P<gap>\\(?:u001[bB]|x1[bB]|033)\[[0-9;]*m|\\[nrt](?=[А-ЯЁа-яёA-Z\d\\]))
     | (?P<escape>\\u0[04][0-9A-Fa-f]{2})
     | (?P<entity>&(?:\#\d{2,5}|\#[xX][0-9A-Fa-f]{2,4}|nbsp|shy|quot|amp|laquo|raquo|commat);)
     )""",
@@ -67,7 +70,7 @@ class View:
         self._origins: list[tuple[int, int, int]] = []
         blanked = PLACEHOLDER.sub(lambda label: BLANK * len(label[0]), original)
         text = _ODD_CHARACTER.sub(lambda odd: _SAME_LENGTH[odd[0]], self._regularise(blanked))
-        self.text = _unmix_scripts(text)
+        self.text = _unmix_scripts(_TYPED_QUOTES.sub(r" «\1» ", text))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The stretch of the original that a stretch of the view came from."""
@@ -114,6 +117,8 @@ def is_its_own_view(text: str) -> bool:
 
 def _read(kind: str | None, piece: str) -> str:
     match kind:
+        case "gap":
+            return "\t"
         case "hyphen":
             return "-"
         case "marks":  # A letter and its marks: «й» saved by macOS in two parts, or a stress accent.

@@ -107,7 +107,7 @@ holders:
   PARTY: >-
     контрагент*, поставщик*, плательщик*, получател*, отправител*, клиент*, должник*, покупател*, продав*, заказчик*,
     подрядчик*, грузополучател*, грузоотправител*, перевозчик*, арендатор*, арендодател*, собственник*, владел*, заемщик*,
-    созаемщик*, поручител*, кредитор*, дебитор*, взыскател*, истец, истца, ответчик*, заявител*, абонент*, потребител*,
+    созаемщик*, залогодател*, комитент*, поручител*, кредитор*, дебитор*, взыскател*, истец, истца, ответчик*, заявител*, абонент*, потребител*,
     страховател*, выгодоприобретател*, бенефициар*, учредител*, акционер*, партнер*, корреспондент*, адресат*, агент,
     правообладател*, жертвовател*, благотворител*, спонсор*, donor*, sponsor*, сторона, контакт, customer*, client*, supplier*, vendor*, payer, payee, buyer, seller, counterparty,
     contractor, debtor, creditor, beneficiary, owner, tenant, borrower, consignee, shipper, partner, contact, kontragent,
@@ -123,6 +123,10 @@ holders:
 contracted: >-
   контрагент организация предприятие поставщик получатель плательщик покупатель сотрудник руководитель исполнитель
   ответственный водитель собственник учреждение фамилия отчество рождения номенклатура наименование
+
+# Keys of a pair in which one value names a field and the next one fills it.
+pair_names: k key name label title caption field field_name fieldname field_code наименование название имя ключ свойство
+pair_values: v val value values answer значение ответ
 
 # Words that say nothing by themselves, and take their meaning from the enclosing key or header.
 neutral: >-

@@ -17,6 +17,8 @@ CASES = [
     "Я из компании ‹Тихий берег›, мы ставим контроллеры Siemens.",
     "Счёт от ООО ‹Окно-Мастер›, зачёт с ‹Кедрснаб› АО, склад — Ненецкий АО.",
     "‹a:Green Harbour Shipping› Ltd hired me. I left ‹a:Green Harbour› in May.",
+    "Работал в ЗАО <<‹Монтаж-4›>>, потом на хлебозаводе «‹Утренние зори›».",
+    "На встрече был ‹Глеб Тучин› (‹Кедр Плаза›) и ‹Анна Чижова› (Нижний Новгород).",
     "Ответ направлен в Министерство финансов и ФНС России по ст. 72 ТК РФ.",
     "Отдел продаж работает в Microsoft Excel, Jira и 1С.",
 ]
@@ -39,6 +41,10 @@ def test_accounting_keeps_brands_and_masks_counterparties():
 def test_a_column_of_parties_is_known_by_a_contracted_header_or_by_its_legal_forms(header):
     rows = "| ‹Лютик› | 10 |\n| ООО ‹Вектор› | 20 |\n" + ("| ‹Кедр› ЗАО | 30 |\n" if header == "С кем" else "")
     assert_masks(f"| {header} | Сумма |\n|---|---|\n{rows}", preset="accounting")
+
+
+def test_a_resume_masks_workplaces_named_in_its_prose():
+    assert_masks('Хочу работать в "‹Астра и Мята›".\n\nI was a buyer at ‹Cold Creek Traders›.', preset="resume")
 
 
 def test_a_label_says_that_quotes_hold_a_party():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from pipeline.detect.headers import kind_of
 from pipeline.detect.organisations.legal_forms import Span, quoted_name
+from pipeline.detect.organisations.named import stays
 from pipeline.detect.tokens import Tokens
 from presets.words import words
 
@@ -37,6 +38,18 @@ def by_position(tokens: Tokens) -> Iterator[Span]:
             colon = tokens.text.index(":", line[0])
             if kind_of(tokens.source[tokens.start[line[0]] : tokens.start[colon]]) == "ORG":
                 yield from filter(None, [_employer(tokens, list(range(colon, line.stop)))])
+
+
+def by_preposition(tokens: Tokens) -> Iterator[Span]:
+    """In a resume's prose: «вакансия в „Пионе“», "a trader at Rift Valley Exports"."""
+    for index in tokens.spelt(words("organisations", "workplace_prepositions")):
+        name = tokens.run(index + 1, lambda at: tokens.word[at].latin and tokens.text[at].istitle(), _LONGEST_NAME)
+        if (span := quoted_name(tokens, index + 1)) and tokens.text[index + 2][0].isupper():
+            name = list(tokens.between(*span))
+        elif len(name) < 2 or tokens.lower[index] != "at":
+            continue
+        if not stays(tokens, name) and not any(tokens.word[at].is_in("organisations", "not_employers") for at in name):
+            yield tokens.start[name[0]], tokens.end[name[-1]]
 
 
 def sites(tokens: Tokens) -> Iterator[re.Match[str]]:

@@ -28,6 +28,7 @@ def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
         found += _findings(tokens, "noun", legal_forms.by_noun(tokens))
     if policy.organisations == "employers":
         found += _findings(tokens, "position", employers.by_position(tokens))
+        found += _findings(tokens, "preposition", employers.by_preposition(tokens))
         found += (Finding(*site.span(), "URL", "employer", site[0].lower()) for site in employers.sites(tokens))
     return found
 
@@ -54,6 +55,7 @@ def find_likely(
         found += _findings(tokens, "ner", free(named.by_ner(tokens)))
         cover((each.start, each.end) for each in found)
         found += _findings(tokens, "oddity", free(named.by_oddity(tokens)))
+        found += _findings(tokens, "affiliation", free(named.by_affiliation(tokens, covered)))
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, takewhile
 
 from pipeline.detect.headers import kind_of
-from pipeline.detect.lexicon import grammemes, look_up
+from pipeline.detect.lexicon import grammemes, is_agency, look_up
 from pipeline.detect.organisations.legal_forms import Span, quoted_name
 from pipeline.detect.phrases import stem
 from pipeline.detect.tagger import BREAK
@@ -55,6 +55,18 @@ def by_oddity(tokens: Tokens) -> Iterator[Span]:
         if (last > first or _is_coined(tokens, first)) and not stays(tokens, name) and not _is_technology(glued):
             last += tokens.case[last + 1] is Case.CAPITAL and tokens.word[last + 1].score < 0.3
             yield tokens.start[first], tokens.end[last]
+
+
+def by_affiliation(tokens: Tokens, covered: bytearray) -> Iterator[Span]:
+    """«Глеб Сорока (Кедр Плаза)»: two or three capitalised words in brackets, right after a name that is `covered`."""
+    for bracket in tokens.spelt({"("}):
+        name = tokens.run(bracket + 1, lambda at: tokens.text[at].istitle(), 3)
+        if len(name) < 2 or tokens.text[name[-1] + 1] != ")" or not bracket or not covered[tokens.start[bracket - 1]]:
+            continue
+        found = [tokens.word[index] for index in name]
+        is_place = found[-1].place or min(tokens.place[index] for index in name) > 0.9
+        if not is_place and not any(word.stop for word in found) and not stays(tokens, name):
+            yield tokens.start[name[0]], tokens.end[name[-1]]
 
 
 def _is_technology(written: str) -> bool:
@@ -159,6 +171,7 @@ def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
     found = [tokens.word[index] for index in name]
     return any(
         word.is_in("organisations", "state")
+        or is_agency(word)
         or (
             word.text.startswith(("мин", "рос", "гос"))
             and word.text.rstrip("аеуом").endswith(("надзор", "реестр", "стат"))

@@ -84,6 +84,8 @@ def _is_initial(tokens: Tokens, near: int, name: int, step: int) -> bool:
     token, dotted = tokens.text[near], tokens.text[near + 1] == "."
     if tokens.word[near].latin != tokens.word[name].latin and not dotted:
         return False
+    if tokens.text[near + 1][0].isdigit() and not tokens.gap(near):  # «М12»
+        return False
     if len(token) == 2:
         return token not in _TWO_LETTER_WORDS and not set(token) & set("ЬЪЫЙ") and not tokens.word[name].patronymic
     if step < 0 and tokens.text[near - 1][0].isdigit():  # «2024 Г. ИВАНОВ»
@@ -125,6 +127,9 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         return True
     if word.function:
         return person > 0.1 or word.named if case is Case.CAPITAL else person > 0.5
+    opens_line = near < name and not tokens.is_word(near - 1)
+    if opens_line and word.place and lacks_surname and tokens.word[name + 1].patronymic:
+        return True  # «Ростов Глеб Ильич» opens a line of a list, and the town is his surname.
     if near < name and tokens.word[name].patronymic and not word.common:
         return True  # «к Заире Магомедовне»: a patronymic follows a first name, even one that is also a country.
     if near < name and not lacks_surname and not word.common and is_first_name(word.text):

@@ -6,11 +6,9 @@ This runs before a document's known people are spread over it, so a real person 
 import re
 from collections.abc import Iterable
 
-from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes
-from pipeline.detect.people.declension import lemmas_of
+from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_agency
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Case, Tokens
-from presets.words import words
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3
@@ -22,7 +20,7 @@ _OBLIQUE = re.compile("(?:[аеиуыюя]|[ое]м|ой)$")
 def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]]) -> None:
     goods = {index for start, end in items for index in tokens.between(start, end)}
     guessed = [index for index, rule in marks.items() if rule not in _BY_STRUCTURE]
-    for index in [index for index in guessed if _is_named_thing(tokens, marks, index) or _is_state(tokens, index)]:
+    for index in [index for index in guessed if _is_named_thing(tokens, marks, index) or is_agency(tokens.word[index])]:
         del marks[index]
     for index in [index for index in guessed if index in marks and _is_alone(tokens, marks, index)]:
         word = tokens.word[index]
@@ -32,14 +30,6 @@ def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]
         is_term = is_eponym(before, word, among_goods=index in goods) or _is_abbreviation(tokens, index)
         if is_product or is_term or _is_place(tokens, index, before):
             del marks[index]
-
-
-def _is_state(tokens: Tokens, index: int) -> bool:
-    """«Росстата»: the dictionary lacks most agencies, and the NER takes some for surnames."""
-    word = tokens.word[index]
-    if word.named or word.common or len(word.text) < 6:
-        return False
-    return any(lemma in words("organisations", "state") for lemma, _, _ in lemmas_of(word.text))
 
 
 def _is_abbreviation(tokens: Tokens, index: int) -> bool:

@@ -170,7 +170,7 @@ def _guesses(word: str, role: str) -> Iterator[_Guess]:
         # Both halves of «Петровой-Водкиной» decline, but only the second of «Корж-Залесской».
         _, halves = _options(head, role).choose({})
         yield from ((halves[_SLOTS.index((gender, case))] + hyphen + lemma, gender, [case], weight) for case in cases)
-    if role == "F" and not head:
+    if role == "F" and not head and word not in words("people", "short_names"):  # «Лев» is no call to a «Лёва».
         for lemma, tag in readings(word):
             if {"voct", "Name"} <= tag.grammemes and (lemma in full_names() or not is_first_name(word)):
                 yield from ((lemma, gender, [NOMINATIVE], 5.5) for gender in "mf")

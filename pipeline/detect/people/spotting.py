@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, takewhile
+from itertools import chain
 
 from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
@@ -22,6 +22,7 @@ _TURN = re.compile(
     re.MULTILINE,
 )
 _ADJECTIVE_ENDINGS = ("ым", "им", "ой", "ого")
+_LONGEST_QUESTION = 15
 _VOWELS = frozenset("аеиоуыэюя")
 _ABBREVIATED = frozenset(["т", "г", "п", "ч", "д", "с", "н", "э", "е", "к", "в", "ф", "м", "р"])
 _NOT_INITIALS = re.compile(r"Ф\W*И\W*О|М\W*П\W*$|Т\W*[ЕКДПЧ]\W*$|Н\W*Э\W*$|P\W*S\W*$", re.IGNORECASE)
@@ -180,8 +181,19 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
     yield from ((index, "shape") for index in tokens.cased(Case.CAPITAL) if _is_lone_adjective(tokens, index))
     for index in tokens.spelt(everyday_names()):  # «мама Тёмы», «у Светы»
         other = max(tokens.place[index], tokens.org[index])
+        if tokens.case[index] is Case.OPENING and _is_addressed(tokens, index):
+            yield index, "cue"
         if tokens.case[index] is Case.CAPITAL and (other < 0.5 or tokens.person[index] > 0.25):
             yield index, "dictionary"
+
+
+def _is_addressed(tokens: Tokens, index: int) -> bool:
+    """«Вера, что со сметой?»: a name before a comma, in a question or a request."""
+    if tokens.text[index + 1] != "," or tokens.word[index].function:
+        return False
+    rest = tokens.run(index + 2, lambda at: tokens.text[at] not in f".!?{BREAK}", _LONGEST_QUESTION)
+    is_request = any("impr" in tag for at in rest[:2] for tag in grammemes(tokens.lower[at]))
+    return is_request or tokens.text[index + 2 + len(rest)] == "?"
 
 
 def _is_lone_adjective(tokens: Tokens, index: int) -> bool:
@@ -206,7 +218,7 @@ def _describes_nothing(tokens: Tokens, index: int) -> bool:
         tokens.word[index - 1].nominal and not tokens.word[index - 1].function
     ):
         return False
-    following = takewhile(tokens.is_word, range(index + 1, index + 4))
+    following = tokens.run(index + 1, tokens.is_word, 3)
     return tokens.is_word(index + 1) and not any(agrees_with(tokens.lower[index], tokens.lower[at]) for at in following)
 
 
