@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import platform
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -39,7 +40,10 @@ class Bench:
         if fresh:
             shutil.rmtree(out, ignore_errors=True)
         folders = ("--red", out / "red", "--green", out / "green")
-        return cost_of("-m", "pipeline", "run", source, *folders, "--jobs", str(jobs))
+        cost = cost_of("-m", "pipeline", "run", source, *folders, "--jobs", str(jobs), codes=(0, 3))
+        if len(_files(out / "green")) < (len(_files(source)) or 1):
+            sys.exit("a file was quarantined, and a refused file is not fast work")
+        return cost
 
     def side_by_side(self, **sides: Callable[[], Cost]) -> list[Cost]:
         """The sides take turns, so that a slow minute slows them all. Each gets its median run."""
@@ -132,8 +136,12 @@ def _seconds_to_mask(text: str) -> float:
     return time.perf_counter() - started
 
 
+def _files(root: Path) -> set[Path]:
+    return {file.relative_to(root) for file in root.rglob("*") if file.is_file()}
+
+
 def _same(left: Path, right: Path) -> bool:
-    ours, theirs = ({file.relative_to(root) for file in root.rglob("*") if file.is_file()} for root in (left, right))
+    ours, theirs = _files(left), _files(right)
     return ours == theirs and all(cmp(left / name, right / name, shallow=False) for name in ours)
 
 

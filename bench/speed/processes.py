@@ -8,13 +8,14 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.1
 # Both sides get one BLAS thread a process, and compiled modules as an installed package has them.
 _ENVIRONMENT = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
@@ -30,8 +31,8 @@ class Cost:
         return f"{self.seconds:.2f} s ({self.cpu_seconds:.1f} CPU s), {self.megabytes:.0f} MB"
 
 
-def cost_of(*arguments: str | Path) -> Cost:
-    """Run Python with these arguments. Any exit code but 0 ends the bench: a refused file is not fast work."""
+def cost_of(*arguments: str | Path, codes: Container[int] = (0,)) -> Cost:
+    """Run Python with these arguments. An exit code outside `codes` ends the bench."""
     cpu_before, started = _children_cpu(), time.perf_counter()
     peak, done = 0, threading.Event()
 
@@ -47,7 +48,7 @@ def cost_of(*arguments: str | Path) -> Cost:
         _, errors = child.communicate()
     seconds = time.perf_counter() - started
     done.set()
-    if child.returncode:
+    if child.returncode not in codes:
         sys.exit(f"{arguments} ended with code {child.returncode}:\n{errors.decode()[-2000:]}")
     return Cost(seconds, _children_cpu() - cpu_before, peak / 1e6)
 
