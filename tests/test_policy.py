@@ -1,5 +1,6 @@
 import pytest
 
+from pipeline.detect.phrases import Phrases
 from pipeline.settings import make_settings
 from presets.policy import PRESETS, TYPES, PolicyError, preset
 from tests.masking import assert_masks, outcome_of
@@ -66,3 +67,12 @@ def test_a_wrong_policy_is_named(policy, text, named):
 def test_the_fingerprint_follows_the_policy(policy):
     assert make_settings().fingerprint == make_settings().fingerprint
     assert make_settings().fingerprint != make_settings(policy=policy("never_hide: [Тула]")).fingerprint
+
+
+def test_a_long_list_matches_as_a_short_one_does():
+    listed = ["Северный ветер", "Ветер", "Цех 12", "12"]
+    text = "У Северного ветра, в цехе-12 и в цехе 120 полветра; ветеран, северный ветер, 12"
+    padding = [f"слово{'а' * length}б" for length in range(60)]
+    found = list(Phrases(listed).find(text))
+    assert [text[start:end] for start, end, _ in found] == ["цехе-12", "северный ветер", "12"]
+    assert list(Phrases(listed + padding).find(text)) == found

@@ -18,6 +18,7 @@ from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.identifiers.birth import find_after_names
 from pipeline.detect.identifiers.documents import find_own_contract
 from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
+from pipeline.detect.memo import memo
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
 from pipeline.detect.packed import EntitiesByKey, FindingsByText
@@ -70,6 +71,11 @@ def detect(document: Document, policy: Policy, path: Sequence[str] = ()) -> Dete
     search.spread(wordy, numeric, plain, wordy_rest, numeric_rest)
     seen = sorted({parse_label(label) for label in LABEL.finditer(BARRIER.join(layout.texts))})
     return search.result(seen)
+
+
+@memo
+def _as_person(written: str) -> Entity:
+    return describe("PERSON", written)._replace(terms=())
 
 
 class _Search:
@@ -224,10 +230,7 @@ class _Search:
                 continue
             self.sightings[term].append((index, inner_start, inner_end))
             if term not in self.candidates:
-                is_name = spread.is_name_term(term)
-                self.candidates[term] = (
-                    describe("PERSON", joined.spelling(start, end))._replace(terms=()) if is_name else None
-                )
+                self.candidates[term] = _as_person(joined.spelling(start, end)) if spread.is_name_term(term) else None
 
     def _is_covered(self, index: int, start: int, end: int) -> bool:
         if index not in self._covered:

@@ -169,6 +169,7 @@ def used_as_first_names() -> list[str]:
     return list(compress(word_ids(), map(_MOSTLY.__lt__, _usage()[::3])))
 
 
+@memo
 def is_listed_surname(text: str) -> bool:
     """The list is long and holds many ordinary words, so this only says that someone bears the name."""
     listed = name_list("last")

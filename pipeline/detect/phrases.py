@@ -15,6 +15,7 @@ _PIECE = re.compile(r"([^\W\d_]+|\d+)")
 _ENDING = re.compile(
     r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|[иыое]й|[ая]я|[ую]ю|[оыие]е|[оеыиая]м|[ыиая]х|ью|[аяыиуюеоьй])$"
 )
+_FEW = 40
 _JOINT = re.compile(r"[^\w\0\ufffc]{0,4}|_")
 
 
@@ -38,9 +39,28 @@ class Phrases:
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each longest match in a view's text, with the phrase as it was listed."""
-        if not self._phrases:
-            return
-        pieces = Pieces(_PIECE, text.lower())
+        if self._phrases:
+            low = text.lower()
+            for offset, end in self._windows(low):
+                yield from ((offset + start, offset + stop, each) for start, stop, each in self._scan(low[offset:end]))
+
+    def _windows(self, low: str) -> list[list[int]]:
+        """Where a match can be. A few phrases are quicker to look for than all words are to stem."""
+        if len(self._lengths) > _FEW:
+            return [[0, len(low)]]
+        starts = sorted(start for first in self._lengths for start in _word_starts(low, first))
+        reach = re.compile(rf"(?:[\W_]{{0,4}}(?:{_PIECE.pattern})){{1,{max(map(len, self._phrases))}}}")
+        windows: list[list[int]] = []
+        for start in starts:
+            end = found.end() if (found := reach.match(low, start)) else start
+            if windows and start <= windows[-1][1]:
+                windows[-1][1] = max(end, windows[-1][1])
+            else:
+                windows.append([start, end])
+        return windows
+
+    def _scan(self, low: str) -> Iterator[tuple[int, int, str]]:
+        pieces = Pieces(_PIECE, low)
         found = list(map(stem, pieces.words))
         done = 0
         for first in compress(count(), map(self._lengths.__contains__, found)):
@@ -54,6 +74,15 @@ class Phrases:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         return [(start, end) for start, end, _ in self.find(text)]
+
+
+def _word_starts(low: str, opening: str) -> Iterator[int]:
+    goes_on = str.isdecimal if opening.isdecimal() else str.isalpha
+    at = low.find(opening)
+    while at >= 0:
+        if not goes_on(low[at - 1 : at]):
+            yield at
+        at = low.find(opening, at + 1)
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import compress, count, repeat, takewhile
 from operator import attrgetter, is_, itemgetter
 
-from pipeline.detect.lexicon import Word, look_up
+from pipeline.detect.lexicon import Word, is_listed_surname, look_up
 from pipeline.detect.memo import memo
 from pipeline.detect.pieces import Pieces
 from pipeline.detect.tagger import BREAK, load_tagger
@@ -152,9 +152,11 @@ class Tokens:
         )
 
     def _may_be_proper(self, index: int) -> bool:
-        """A preposition or a verb has its capital only from the start of its sentence."""
+        """A verb, or a noun that is nobody's surname, has its capital only from the start of its sentence."""
         word = self.word[index]
-        return self.case[index] is Case.CAPITAL or not word.common or word.nominal or word.named or word.score > 0.01
+        if self.case[index] is Case.CAPITAL or not word.common or word.named or word.score > 0.01:
+            return True
+        return word.nominal and (self.text[index - 1] in '«"“„' or is_listed_surname(word.text))
 
     def _restore_case(self, index: int) -> str:
         """The NER was trained on edited news, and finds nothing without capitals."""

@@ -15,6 +15,7 @@ from pipeline.outcome import Outcome
 from pipeline.settings import Settings
 from presets.policy import PolicyError
 
+_WORTH_PACKING = 2**16
 _USUAL_READERS = ("pdf", "sheets.xlsx", "word")
 
 
@@ -42,7 +43,8 @@ def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tupl
     if isinstance(analysis, Outcome):
         return analysis
     # Each side holds several copies of an analysis on its way, and a large table's is five times smaller packed.
-    return pickle.dumps(steps.lesson_of(analysis, settings)), zlib.compress(pickle.dumps(analysis), 1)
+    pickled = pickle.dumps(analysis)
+    return pickle.dumps(steps.lesson_of(analysis, settings)), zlib.compress(pickled, int(len(pickled) > _WORTH_PACKING))
 
 
 def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) -> Outcome:

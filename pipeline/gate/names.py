@@ -72,7 +72,7 @@ def _takes_initials(word: Word, *, both: bool, precedes: bool) -> bool:
 @memo
 def _suspicion(written: str) -> str:
     word = look_up(written.lower())
-    if word.stop or word.is_in("people", "car_makes"):
+    if (written.islower() and not word.named) or word.stop or word.is_in("people", "car_makes"):
         return ""
     if word.latin:
         if written[0].islower() or len(written) < 4:
@@ -84,8 +84,9 @@ def _suspicion(written: str) -> str:
         return "name_with_initials"
     if _is_name_anywhere(word, written):
         return "patronymic" if word.patronymic else "first_name" if word.first else "surname"
-    may_be_one = word.named or not word.known or (word.nominal and is_listed_surname(word.text))
-    return _IF_PLACED if written[0].isupper() and may_be_one else ""
+    if written[0].islower():
+        return ""
+    return _IF_PLACED if word.named or not word.known or (word.nominal and is_listed_surname(word.text)) else ""
 
 
 def _is_name_anywhere(word: Word, written: str) -> bool:

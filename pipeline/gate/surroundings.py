@@ -79,7 +79,7 @@ def fills_a_name_cell(text: str, start: int, end: int, columns: Columns) -> bool
 
 def opens_a_name_field(text: str, start: int, end: int) -> bool:
     """«Исполнитель: Дятел», but not a turn in a transcript, «Клиент: Добрый день»."""
-    field = _FIELD.search(text, max(0, start - 50), start) if text.endswith(" ", 0, start) else None
+    field = _FIELD.search(text, max(0, start - 50), start) if text.endswith((": ", "* "), 0, start) else None
     if not field or not _ENDS_A_VALUE.match(text, end) or not _may_be_a_surname(look_up(text[start:end].lower())):
         return False
     return text[start:end].istitle() and kind_of(field[1]) in (*_PEOPLE_COLUMNS, "ROLE")

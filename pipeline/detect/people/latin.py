@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
+from itertools import filterfalse
 
 from pipeline.detect.lexicon import Word, look_up, used_as_first_names
 from pipeline.detect.memo import memo
 from pipeline.detect.natasha_data import name_list
 from presets.words import words
 
-_SOUNDS = dict(zip("абвгдежзийклмнопрстуфхцчшщыэюяъь", [*"abvgdeZziiklmnoprstufhcCSSieua", "", ""], strict=True))
+_SOUNDS = str.maketrans("абвгдежзийклмнопрстуфхцчшщыэюя", "abvgdeZziiklmnoprstufhcCSSieua", "ъь")
 _SPELLINGS = {
     "shch": "S",
     "sch": "S",
@@ -31,7 +32,7 @@ _SPELLINGS = {
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _GLIDE = re.compile(r"i+(?=[aeou])|(?<=[a-zA-Z])(?<=i)i+")
-_DOUBLE = re.compile(r"(.)\1+")
+_DOUBLE = re.compile(r"(.)(?=\1)")
 _RUSSIAN_SURNAME = re.compile(
     r"...(?:[oe]va?|[oe]wa|sk(?:iy|ii|yi|y|i|aya|aia|aja)|enko|chuk|[oe][vw]i(?:ch|cz|tsch)|[oe][vw]na|shvili|dze"
     r"|o[gğ]lu)$|^(?:o'|mc)..."
@@ -41,11 +42,15 @@ _RUSSIAN_SURNAME = re.compile(
 @memo
 def skeleton(word: str) -> str:
     """What all usual transliterations of a lower-case word have in common with it: «юлия», "yulia", "iuliia"."""
-    if word.isascii():
-        sounds = _SPELLING.sub(lambda letters: _SPELLINGS[letters[0]], word)
-    else:
-        sounds = "".join(_SOUNDS.get(letter, letter) for letter in word).replace("ts", "c")
-    return _DOUBLE.sub(r"\1", _GLIDE.sub("", sounds))
+    return _blurred(_SPELLING.sub(lambda letters: _SPELLINGS[letters[0]], word) if word.isascii() else _sounds(word))
+
+
+def _sounds(russian: str) -> str:
+    return russian.translate(_SOUNDS).replace("ts", "c")
+
+
+def _blurred(sounds: str) -> str:
+    return _DOUBLE.sub("", _GLIDE.sub("", sounds))
 
 
 def is_latin_first_name(word: Word) -> bool:
@@ -78,7 +83,9 @@ def could_be_latin_name(word: Word) -> bool:
 @cache
 def _first_names() -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    for name in name_list("first") | words("people", "short_names") | set(used_as_first_names()):
-        if not name.isascii():
-            table.setdefault(skeleton(name), []).append(name)
+    names = list(
+        filterfalse(str.isascii, name_list("first").union(words("people", "short_names"), used_as_first_names()))
+    )
+    for name, sounds in zip(names, _blurred(_sounds("\n".join(names))).split("\n"), strict=True):
+        table.setdefault(sounds, []).append(name)
     return table
