@@ -21,6 +21,7 @@ from pipeline.folders.worker import DONE, LAST_WORDS_SECONDS, OUT_OF_MEMORY, rec
 from pipeline.outcome import Hold
 
 _START_SECONDS = 300
+_HUGE_RESULT = 8 * 2**20
 _ENVIRONMENT = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
     "PYTHONHASHSEED": "0",  # Every worker walks a set in the same order.
@@ -80,6 +81,8 @@ class _Worker:
             self.stop()
             return holds.TIMEOUT if isinstance(error, TimeoutError) else holds.CRASH
         if verdict == DONE:
+            if len(result) > _HUGE_RESULT:
+                self.stop()  # Python keeps the memory that a huge file took, and a new worker costs a second.
             return result
         if verdict == OUT_OF_MEMORY:
             self.stop()
