@@ -16,7 +16,7 @@ from pipeline.detect.finding import Entity, Finding
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.identifiers.birth import find_after_names
-from pipeline.detect.identifiers.documents import find_own_contract
+from pipeline.detect.identifiers.contract import find_private
 from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
 from pipeline.detect.memo import memo
 from pipeline.detect.organisations import finder as organisations
@@ -25,6 +25,7 @@ from pipeline.detect.packed import EntitiesByKey, FindingsByText
 from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, name_in_cell
 from pipeline.detect.people.finder import Clues, find_people
 from pipeline.detect.people.linking import Person, link_names
+from pipeline.detect.people.mentions import Mention
 from pipeline.detect.people.parsing import Name
 from pipeline.detect.phrases import phrases_of
 from pipeline.detect.tokens import Tokens
@@ -35,6 +36,7 @@ from presets.policy import Policy
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _SHORTEST_IN_DOCUMENT = 6
 _START = attrgetter("start")
+_AFTER_SPEAKER = (":", "**:", " (0", " [0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,8 +151,6 @@ class _Search:
         """Returns the text without them."""
         text = blank_out(joined.text, self.never_hide.spans(joined.text))
         taken = self._place(joined, find_identifiers(text))
-        if any(type == "PASSPORT" for type, _ in self.entities):
-            taken += self._place(joined, find_own_contract(text))
         for start, end, listed in phrases_of(self.policy.always_hide).find(text):
             entity = describe(None, listed)
             entity = entity if entity.type in self.policy.hidden else describe("DOC", listed)
@@ -162,11 +162,12 @@ class _Search:
         """Returns the text without the organisations and places."""
         policy = self.policy
         if policy.hidden.isdisjoint(("PERSON", "ORG", "LOC")):
-            return text
+            return blank_out(text, self._place(joined, self._private_contracts(text, (), ())))
         tokens = Tokens(text, ner=policy.ner)
         items = list(joined.stretches("ITEM", "LABEL"))
         found = organisations.find_certain(tokens, policy) if "ORG" in policy.hidden else []
         taken = [(each.start, each.end) for each in found]
+        mentions: list[Mention] = []
         if "PERSON" in policy.hidden:
             clues = Clues(
                 roles=list(joined.stretches("ROLE")),
@@ -193,7 +194,13 @@ class _Search:
                 Finding(start, end, "LOC", "ner", organisations.key_of(text[start:end]))
                 for start, end in find_places(tokens)
             )
-        return blank_out(text, self._place(joined, found))
+        return blank_out(text, self._place(joined, [*found, *self._private_contracts(text, mentions, found)]))
+
+    def _private_contracts(self, text: str, people: Sequence[Mention], others: Sequence[Finding]) -> Iterable[Finding]:
+        # A speaker who mentions a contract is not its party for that.
+        parties = [mention.start for mention in people if not text.startswith(_AFTER_SPEAKER, mention.end)]
+        companies = sorted(each.start for each in others if each.type == "ORG")
+        return find_private(text, parties, companies, passport=any(type == "PASSPORT" for type, _ in self.entities))
 
     def link_people(self) -> None:
         """A surname in its own column keeps its own label, or restoring would write the full name in each column."""

@@ -31,6 +31,7 @@ _LEGAL_FORM = re.compile(r"^(?:ООО|ОАО|ЗАО|ПАО|АО|ИП) [^,;]{2,60
 _CODE = re.compile(r"[A-ZА-Я0-9№ -]{7,16}")
 _DIGIT = re.compile("[0-9@]")
 _DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
+_ENDS_IN_HOUSE = re.compile(r".{3,80}[ ,./-][0-9]{1,3} ?[А-я]?")
 _ONE_NAME = re.compile(r"[А-ЯЁ][А-яёЁ-]+")
 _TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 
@@ -156,6 +157,8 @@ def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest
                 columns[column] = "SURNAME"
     totals = [kind if kind == "PLAIN" else None for kind in columns]
     kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[len(row) > 1]) else columns for row in rows]
+    if not announced and "ADDRESS" in columns and not _DIGIT.search("".join(rows[0])):
+        kinds[0] = [None if kind == "ADDRESS" else kind for kind in columns]  # A header in words that we do not know.
     # In a long table, only the last rows can be its signatures.
     for index in range(max(0, len(rows) - _SMALL_TABLE), len(rows)):
         kinds[index] = _with_pairs(rows[index], kinds[index], looks_like_name)
@@ -186,10 +189,20 @@ def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest)
         all_codes = kind == "PASSPORT" and all(_CODE.fullmatch(cell) for cell in sample)
         if count >= enough or (all_codes and count >= 2):
             return kind
+    if _are_addresses(sample):
+        return "ADDRESS"
     if sum(_LEGAL_FORM.search(cell) is not None for cell in sample) >= max(2, len(sample) / 3):
         return "PARTY"
     distinct = set(sample) if len(set(sample)) > 2 else sample
     return "PERSON" if sum(map(looks_like_name, distinct)) >= max(2, _MAJORITY * len(distinct)) else None
+
+
+def _are_addresses(sample: list[str]) -> bool:
+    """A courier's list leaves out «ул.» more often than not, but each of its cells ends in a house or a flat."""
+    houses = [cell for cell in sample if _ENDS_IN_HOUSE.fullmatch(cell)]
+    if len(houses) < max(3, 0.8 * len(sample)):
+        return False
+    return sum(_value_kind(cell) == "ADDRESS" for cell in houses) >= max(2, len(sample) / 4)
 
 
 def _value_kind(cell: str) -> str | None:

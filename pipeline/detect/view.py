@@ -34,6 +34,8 @@ _SAME_LENGTH = {
 _ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
 
 _TYPED_QUOTES = re.compile(r"<<([А-я][^<>\n]{0,80})>>")
+# A scan's «15.О6.1998». Two such letters in a row are more likely a number plate's.
+_LETTER_FOR_ZERO = re.compile(r"О(?:(?<=[0-9].)(?=[.-]?[0-9])|(?<=[0-9][.-].)(?=[0-9]))")
 
 _OPENS_IRREGULAR = r"[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r]"
 _MAY_BE_IRREGULAR = re.compile(rf"{_OPENS_IRREGULAR}(?:(?<![-%])|(?<=%)\w|[ \t]*\r?\n)")
@@ -70,7 +72,7 @@ class View:
         self._origins: list[tuple[int, int, int]] = []
         blanked = PLACEHOLDER.sub(lambda label: BLANK * len(label[0]), original)
         text = _ODD_CHARACTER.sub(lambda odd: _SAME_LENGTH[odd[0]], self._regularise(blanked))
-        self.text = _unmix_scripts(_TYPED_QUOTES.sub(r" «\1» ", text))
+        self.text = _unmix_scripts(_TYPED_QUOTES.sub(r" «\1» ", _LETTER_FOR_ZERO.sub("0", text)))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The stretch of the original that a stretch of the view came from."""

@@ -32,3 +32,35 @@ def test_a_full_first_name_is_not_read_as_a_call_to_a_short_one():
     vault = Vault()
     masked("Присутствовали: Лев Тучин, Анна Чижова.", vault=vault)
     assert vault.entry("PERSON", 1).entity.original == "Лев Тучин"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Вернуть ‹Тучину Г.П.› аванс по дог. ‹К-412/25›, срок до пятницы.",
+        "Договор ‹17/3-ф› подпишет жена, ‹Ксения›.",
+        "Акт к договору № ‹ХР-0412›\n\nПринял: ‹Тучин Глеб›, паспорт ‹7014 512367›.",
+        "‹Тучин› проверил договор № 412/25 с ООО «‹Вектор›».",
+        "‹Тучин› проверил договор поставки № 412/25.",
+        "‹Тучин› уехал. Договор № 412/25 пока не подписан.",
+        "‹Глеб Тучин›: оплата по договору № 412/25 пришла.",
+        "‹Тучин› заключил договор 2025-2026 годов и договор 3-летний.",
+    ],
+)
+def test_a_contract_is_a_private_persons_if_its_sentence_names_one_and_no_company(text):
+    assert_masks(text)
+
+
+@pytest.mark.parametrize("date", ["26 03 1995", "26/03/1995", "26.03.95", "26.О3.1995"])
+def test_an_old_date_after_a_name_is_a_birth_however_it_is_typed(date):
+    assert_masks(f"‹Ольга Тучина›, ‹{date}›, швея.\n\n‹Глеб Чижов›, 26.03.25, вышел в смену.")
+
+
+def test_a_quoted_value_in_a_log_is_judged_by_its_key():
+    assert_masks('09:04 POST /guests {"fio":"‹грач антон›","car":"","note":"у ворот"}', name="gate.log")
+
+
+def test_a_column_whose_cells_all_end_in_a_house_holds_addresses_if_some_surely_are():
+    cells = ["ул. Кирова, 14", "пр. Мира 7-12", "Вербная 19, 82", "Тихая 6"]
+    assert_masks("| Куда-то | Шт |\n| --- | --- |\n" + "".join(f"| ‹{cell}› | 2 |\n" for cell in cells))
+    assert_masks("| Куда-то | Шт |\n| --- | --- |\n" + "".join(f"| Стеллаж {n} | 2 |\n" for n in range(4)))

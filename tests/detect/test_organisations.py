@@ -92,3 +92,11 @@ def test_places_are_masked_on_request():
 )
 def test_auto_picks_a_preset_and_says_which(text, preset):
     assert outcome_of(text).preset == preset
+
+
+def test_a_noun_may_say_what_kind_of_firm_it_is_before_the_quotes():
+    assert_masks("Заказ ушёл в салон красоты «‹Иней›», а в магазине торт «Прага» кончился.")
+
+
+def test_a_scan_writes_a_legal_form_with_zeros():
+    assert_masks("В 2019 году перешёл в 000 «‹Вектор›» и получил 5 000 «подъёмных».")

@@ -31,6 +31,7 @@ _NAME_BEFORE = re.compile(
     r"|(?P<town>г\. ?)?(?P<city>[а-я-]{3,30}), |(?:на|по) |(?<=: ))(?P<name>«?[а-я-]{3,30}(?: [а-я-]{3,30})?»?),? $"
 )
 _STREET_LIKE = re.compile(r"[А-Я](?<![\w-].)[а-я]{2,25}(?:[нкв](?:ая|ую|ой)|[кн]ого|[ое]ва|ина|[ое]в(?=,)),? $")
+_NUMBERED_STREET = re.compile(r"(?<![0-9])[0-9]{1,2}-(?:а?я|у?ю|о?й) $")
 _VILLAGE_BEFORE = re.compile(r"\b(?:[сдпх]|дер|пос|ст)\. ?[А-Я][а-я-]+(?: [А-Я][а-я-]+)?, $")
 _HOUSE_AND_FLAT = re.compile(r"[0-9]{1,3}[а-я]?(?: ?к ?[0-9]|-[0-9]{1,3}(?![0-9]|[-:.][0-9]| ?[а-я]))")
 _CLOSING_NUMBER = re.compile(
@@ -99,7 +100,9 @@ def _street_like_start(text: str, low: str, position: int) -> int | None:
     if not name:
         return None
     in_village = _VILLAGE_BEFORE.search(text, max(0, name.start() - 40), name.start())
-    is_place = (in_village or low.endswith(" на ", 0, name.start())) and _CLOSING_NUMBER.match(low, position)
+    is_numbered = _NUMBERED_STREET.search(low, max(0, name.start() - 6), name.start())
+    is_announced = in_village or is_numbered or low.endswith(" на ", 0, name.start())
+    is_place = is_announced and _CLOSING_NUMBER.match(low, position)
     return bounds.with_modifiers(text, low, name.start()) if is_place or _HOUSE_AND_FLAT.match(low, position) else None
 
 

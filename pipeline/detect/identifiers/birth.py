@@ -37,7 +37,8 @@ _FULL_NAME = re.compile(
 )
 # After a name, a later date is a birth's too if a document's number follows it, as in a list of passengers.
 _AFTER_NAME = re.compile(
-    r"[ ,;(\t—–-]{1,4}([0-3][0-9]\.[01][0-9]\.(?:19[0-9]{2}|200[0-9]|20[12][0-9](?=[ ,;\t]{1,3}\ufffc{8})))(?![0-9])"
+    r"[ ,;(\t—–-]{1,4}([0-3][0-9]([./ ])[01][0-9]\2"
+    r"(?:19[0-9]{2}|200[0-9]|20[12][0-9](?=[ ,;\t]{1,3}\ufffc{8})|(?<=\.)[4-9][0-9](?![.-][0-9])))(?![0-9])"
 )
 _HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
 _TABLE_END = re.compile(r"\n[\n\0]")

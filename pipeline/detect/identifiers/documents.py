@@ -29,9 +29,6 @@ _CODE = re.compile(
     r"|(?: | ?№ ?|,? номер )[0-9]{2,16}(?![0-9]|[.,:][0-9]| ?г)){0,8}"
 )
 _AFTER_SIGN = re.compile(r"(?:№|номер[а-я]{0,2}|no\.|#)[ :]{0,2}(?=[a-zа-я/-]{0,8}[0-9])")
-_CONTRACT_TITLE = re.compile(
-    r"^[#*\s]{0,40}(?:Договор|ДОГОВОР)[^\n\0№]{0,60}№ ?(?=[\w/-]{0,9}[0-9])(\w[\w/-]{2,25}\w)", re.MULTILINE
-)
 _SERIES_ALONE = re.compile(r"сери[яи](?: паспорта)?[ :_\n]{1,12}([0-9]{2} ?[0-9]{2})(?![0-9]| ?г)")
 _YEAR_PART = re.compile(r"(?<![0-9])20[0-3][0-9](?![0-9])")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3})+")
@@ -65,12 +62,6 @@ def find_short(text: str, low: str) -> Iterator[Finding]:
     for series in _SERIES_ALONE.finditer(low):
         if "паспорт" in low[max(0, series.start() - 60) : series.end()].rpartition("\0")[2]:
             yield Finding(*series.span(1), "PASSPORT", "passport-series", digits_of(series[1]))
-
-
-def find_own_contract(text: str) -> Iterator[Finding]:
-    """The number in the title of a contract. It is a private person's if the document gives a passport."""
-    for title in _CONTRACT_TITLE.finditer(text):
-        yield Finding(*title.span(1), "DOC", "private-contract", code_of(title[1]))
 
 
 def read_cued(text: str, low: str, start: int, cue: Cue) -> Finding | None:

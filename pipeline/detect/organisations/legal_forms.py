@@ -42,6 +42,9 @@ def by_legal_form(tokens: Tokens) -> Iterator[Span]:
             yield span
         elif tokens.word[index].text == "ответственностью" and tokens.word[index - 1].text == "ограниченной":
             yield from filter(None, [_bare_after(tokens, index, True)])
+    for index in tokens.spelt({"000"}):  # «ООО» in a scan, but not the end of a sum.
+        if not tokens.text[index - 1].isdigit() or tokens.gap(index - 1) != " " or len(tokens.text[index - 1]) > 3:
+            yield from filter(None, [quoted_name(tokens, index + 1)])
     yield from _foreign(tokens)
 
 
@@ -51,7 +54,10 @@ def by_noun(tokens: Tokens) -> Iterator[Span]:
         following = tokens.word[index + 1]
         named = tokens.case[index + 1] is Case.CAPITAL and following.score < 0.3 and not following.place
         spoken = tokens.case[index + 1] is Case.SILENT and not following.known and following.score < 0.5
-        if span := _quoted_after(tokens, index, 0) or ((named or spoken) and _bare_after(tokens, index, True)):
+        of_what = following.nominal and any("gent" in tag for tag in grammemes(following.text))  # «салон красоты»
+        if span := _quoted_after(tokens, index, of_what and not following.is_in("people", "goods")) or (
+            (named or spoken) and _bare_after(tokens, index, True)
+        ):
             yield span
         elif (first := _start_of_phrase(tokens, index)) < index and tokens.case[first] is Case.CAPITAL:
             is_state = any(word.is_in("organisations", "state") for word in tokens.word[first:index])

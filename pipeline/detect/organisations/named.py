@@ -25,7 +25,8 @@ def by_ner(tokens: Tokens) -> Iterator[Span]:
             continue
         quoted = [index for index in run if tokens.text[index - 1] in '«"“„']
         named = [index for index in run if _is_proper(tokens, index)]
-        if quoted and (named or min(tokens.org[index] for index in quoted) > 0.9):
+        is_a_key = bool(quoted) and tokens.source.startswith('":', tokens.end[quoted[0]])  # JSON in a log.
+        if quoted and (named or (min(tokens.org[index] for index in quoted) > 0.9 and not is_a_key)):
             inside = [index for index in run if index >= quoted[0] and tokens.is_word(index)]
             if (
                 inside

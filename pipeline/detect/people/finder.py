@@ -23,8 +23,11 @@ from presets.words import word_file, words
 
 Stretches = Sequence[tuple[int, int]]
 _LABELLED_LINE = re.compile(
-    r"^[ \t>*_#-]*(?P<label>[^\W\d][^\n:|\d]{1,35}?)[*_ ]*:[*_ \t]*(?P<value>[^\n]{2,400})", re.MULTILINE
+    r"^[ \t>*_#-]*(?P<label>[^\W\d][^\n:|{\d]{1,35}?)[*_ ]*:[*_ \t]*(?P<value>[^\n]{2,400})", re.MULTILINE
 )
+_QUOTED_VALUE = re.compile(r'(?:": ?|=)"(?P<value>[^"\n\0]{2,80})"')
+_KEY = re.compile(r"\w{2,30}$")
+_FOR_PEOPLE = ("ROLE", "PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC")
 _LOGIN_LETTERS = 2
 
 
@@ -62,6 +65,7 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
 
     mark(
         spotting.by_position(tokens, clues.roles, "field", anyone=True),
+        spotting.by_position(tokens, _quoted_values(tokens), "field", anyone=True),
         spotting.by_position(tokens, clues.columns, "column", anyone=False),
         spotting.by_position(tokens, _labelled_lines(tokens), "label", anyone=False),
         spotting.by_position(
@@ -90,13 +94,21 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
 def _labelled_lines(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """«Участники: Заяц, Вера М.» in running text, name by name."""
     for line in _LABELLED_LINE.finditer(tokens.source):
-        if kind_of(line["label"]) in ("ROLE", "PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC"):
+        if kind_of(line["label"]) in _FOR_PEOPLE:
             if look_up(line["label"].lower().split()[0]).is_in("people", "roles") and len(line["value"].split()) > 5:
                 continue  # A turn in a transcript: «Клиент: Добрый день, я по поводу заказа».
             for item in re.finditer(r"[^,;]+", line["value"]):
                 name = re.split(r" [—–-] |\(", item[0])[0]
                 if not name.rstrip().endswith(("!", "?")) and not _is_sentence(name):
                     yield line.start("value") + item.start(), line.start("value") + item.start() + len(name)
+
+
+def _quoted_values(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """A request's body in a line of a log: `{"fio": "заяц глеб"}`, `surname="заяц"`."""
+    for pair in _QUOTED_VALUE.finditer(tokens.source):
+        key = _KEY.search(tokens.source, max(0, pair.start() - 30), pair.start())
+        if key and kind_of(key[0]) in _FOR_PEOPLE and not pair["value"].isascii() and pair["value"].count(" ") < 4:
+            yield pair.span("value")
 
 
 def _is_sentence(text: str) -> bool:

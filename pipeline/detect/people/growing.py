@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.detect.lexicon import everyday_names, grammemes, is_first_name, is_listed_surname, is_trade
+from pipeline.detect.lexicon import everyday_names, full_names, grammemes, is_first_name, is_listed_surname, is_trade
 from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.people.spotting import Marks
@@ -108,6 +108,8 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         return near > name and not tokens.word[name].latin and tokens.text[near + 1] not in ".-)"
     if word.latin != tokens.word[name].latin or len(word.text) < 2:
         return False
+    if near < name and case >= Case.OPENING and _is_homely_first_name(tokens, marks, near):
+        return True
     if word.stop:  # «Повар» and «Мельник» are surnames too.
         return case is Case.CAPITAL and near > name and tokens.word[name].first and tokens.person[near] > 0.25
     if word.latin:
@@ -116,7 +118,9 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         return False
     if case is Case.LOWER:
         usually_a_name = not word.common or word.score > 0.75
-        return not tokens.text[name][0].isupper() and word.score > 0.5 and usually_a_name
+        may_be_surname = word.surname or word.surname_usage > 0.5
+        completes = near > name and may_be_surname and _lacks_surname(tokens, marks, name, -1)  # «аня коваль»
+        return not tokens.text[name][0].isupper() and (completes or (word.score > 0.5 and usually_a_name))
     if 2 * near - name in marks and (case is Case.CAPITAL or not word.common or word.score > 0.1):
         return not word.function or case is Case.CAPITAL  # Between two parts of a name.
     lacks_surname = _lacks_surname(tokens, marks, name, name - near)
@@ -141,6 +145,15 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
     if word.common and word.score < 0.02 and not is_listed_surname(word.text):
         return person > 0.9
     return person > 0.3 or (other < 0.5 and (word.score > 0.1 or not word.known))
+
+
+def _is_homely_first_name(tokens: Tokens, marks: Marks, index: int) -> bool:
+    """«Слава Грач», «Тёма Ветров»: an ordinary word is a first name before a surname that has none."""
+    if tokens.lower[index] not in full_names() or tokens.gap(index) != " " or index + 2 in marks:
+        return False
+    surname = tokens.word[index + 1]
+    is_oblique = surname.text.endswith(("у", "ым", "ой", "ом", "ем"))  # «Слава Ветрову!»
+    return not (surname.first or surname.patronymic or is_oblique)
 
 
 def _opens_a_full_name(tokens: Tokens, index: int) -> bool:

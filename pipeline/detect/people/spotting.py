@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
-from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_listed_surname
+from pipeline.detect.lexicon import Word, agrees_with, everyday_names, full_names, grammemes, is_listed_surname
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -22,6 +22,7 @@ _TURN = re.compile(
     re.MULTILINE,
 )
 _ADJECTIVE_ENDINGS = ("ым", "им", "ой", "ого")
+_BEFORE_A_PERSON = ("с", "у", "от", "для", "и")
 _LONGEST_QUESTION = 15
 _VOWELS = frozenset("аеиоуыэюя")
 _ABBREVIATED = frozenset(["т", "г", "п", "ч", "д", "с", "н", "э", "е", "к", "в", "ф", "м", "р"])
@@ -150,8 +151,10 @@ def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) ->
             word.named or not word.common or (word.nominal and not tokens.text[index].islower())
         )
     listed = not after and word.nominal and not word.is_in("people", "lettered") and is_listed_surname(word.text)
-    after_a_role = after and case > Case.SILENT and tokens.word[index - 3].is_in("people", "roles")
-    return word.score > 0.3 or tokens.person[index] > 0.5 or listed or (after_a_role and is_listed_surname(word.text))
+    announced = tokens.word[index - 3].is_in("people", "roles") or tokens.lower[index - 3] in _BEFORE_A_PERSON
+    is_a_being = any({"NOUN", "anim"} <= tag for tag in grammemes(word.text))
+    after_a_cue = after and case > Case.SILENT and announced and (is_a_being or is_listed_surname(word.text))
+    return word.score > 0.3 or tokens.person[index] > 0.5 or listed or after_a_cue
 
 
 def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -185,6 +188,16 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
             yield index, "cue"
         if tokens.case[index] is Case.CAPITAL and (other < 0.5 or tokens.person[index] > 0.25):
             yield index, "dictionary"
+        if tokens.case[index] is Case.LOWER and _is_seldom_anything_else(tokens.word[index]):
+            yield index, "dictionary"
+
+
+def _is_seldom_anything_else(word: Word) -> bool:
+    """In a chat, «юля» gets no capital even where sentences do. «Пашу», «лени» and «мила» are too often words."""
+    if word.score <= 0.6 or word.stop or word.function or word.is_in("people", "names_of_things"):
+        return False
+    is_adjective = any("ADJS" in tag for tag in grammemes(word.text))
+    return word.first and (not word.common or (word.text in full_names() and not is_adjective))
 
 
 def _is_addressed(tokens: Tokens, index: int) -> bool:
@@ -205,7 +218,7 @@ def _is_lone_adjective(tokens: Tokens, index: int) -> bool:
         return _describes_nothing(tokens, index) and is_listed_surname(word.text)
     if not word.text.endswith(_ADJECTIVE_ENDINGS):
         return False
-    if tokens.lower[index - 1] not in ("с", "у", "от", "для", "и") or tokens.case[index + 1] is Case.CAPITAL:
+    if tokens.lower[index - 1] not in _BEFORE_A_PERSON or tokens.case[index + 1] is Case.CAPITAL:
         return False
     at = index + 3 if tokens.lower[index + 1] == "и" else index + 1  # «с Белым и Чёрным морями»
     if tokens.is_word(at) and (tokens.word[at].nominal or not tokens.word[at].known) and not tokens.word[at].function:
