@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -117,12 +118,14 @@ def main() -> None:
     samples = load_samples(args.folder)
     outputs = publish(samples)
     leaked_shares: list[float] = []
+    leaked_types: Counter[str] = Counter()
     survived: list[bool] = []
     for sample in samples:
         output = outputs[sample.path]
         leaks, seen = find_leaks(sample.secrets, output), _flatten(output)
         losses = [text for text in sample.harmless if _flatten(text) not in seen]
         survived += [text not in losses for text in sample.harmless]
+        leaked_types.update(leak.type for leak in leaks)
         if sample.secrets:
             leaked_shares.append(len(leaks) / len(sample.secrets))
         counts = f"leaked {len(leaks):2}/{len(sample.secrets):<3} lost {len(losses):2}/{len(sample.harmless):<2}"
@@ -132,8 +135,9 @@ def main() -> None:
                 print(f"    {line}")
 
     leaked, kept = 100 * fmean(leaked_shares), 100 * fmean(survived)
-    secrets = sum(len(sample.secrets) for sample in samples)
-    sizes = {"files": len(samples), "secrets": secrets, "harmless": len(survived)}
+    types = Counter(secret.type for sample in samples for secret in sample.secrets)
+    print("leaked by type:", ", ".join(f"{type} {leaked_types[type]}/{count}" for type, count in types.most_common()))
+    sizes = {"files": len(samples), "secrets": types.total(), "harmless": len(survived)}
     print(json.dumps({**sizes, "leak_pct_per_file": round(leaked, 2), "kept_pct": round(kept, 2)}))
 
 
