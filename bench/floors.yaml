@@ -8,7 +8,16 @@ bench/quality.py bench/trades/second:
 bench/quality.py bench/trades/third:
   at_most: {leak_pct_per_file: 1.5}
   at_least: {kept_pct: 87}
--m bench.gate_blinded bench/trades/first bench/trades/second bench/trades/third:
+bench/quality.py bench/trades/fourth:
+  at_most: {leak_pct_per_file: 3.5}
+  at_least: {kept_pct: 88}
+bench/quality.py bench/trades/fifth:
+  at_most: {leak_pct_per_file: 4.5}
+  at_least: {kept_pct: 86}
+bench/quality.py bench/trades/sixth:
+  at_most: {leak_pct_per_file: 5.5}
+  at_least: {kept_pct: 85}
+-m bench.gate_blinded bench/trades/first bench/trades/second bench/trades/third bench/trades/fourth bench/trades/fifth:
   at_least: {withheld_pct: 90}
 ../shared/score files ../shared/corpus/office:
   at_most: {leak_pct_per_file: 0.5, wrong_verdicts: 0, unreported_in_green: 0}

@@ -114,6 +114,10 @@ def test_the_gate_checks_only_hidden_types(blind):
         "Летит с 75 3018264 в четверг.",
         "Набери 8.900.555.01.27 утром.",
         "Набери 4852 55-50-18 утром.",
+        "Дома отвечают по 55-50-18 утром.",
+        "Заказчик: паспорт серия 70 14, выдан давно.",
+        "Ознакомлены: [PERSON_1], [PERSON_2], Лебедь",
+        "Об оригиналах пишите Яне завтра.",
     ],
 )
 def test_the_gate_doubts_a_word_by_its_place_and_a_number_by_its_shape(blind, leftover):
@@ -131,6 +135,9 @@ def test_the_gate_doubts_a_word_by_its_place_and_a_number_by_its_shape(blind, le
         "Клиент: Добрый день, слушаю.",
         "Молоко везут в Тарасовский район.",
         "Сорока принесла на хвосте.",
+        "Груз идёт из Владимира.",
+        "Приехали [PERSON_1], [PERSON_2], Тула их встретила.",
+        "Поставщики: [ORG_1], [ORG_2], Лебедь",
     ],
 )
 def test_the_gate_lets_harmless_look_alikes_pass(blind, harmless):

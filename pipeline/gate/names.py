@@ -13,6 +13,7 @@ from pipeline.gate.surroundings import (
     fills_a_name_cell,
     follows_a_person,
     is_a_thing,
+    is_listed_among_people,
     is_placed_as_a_name,
     opens_a_name_field,
 )
@@ -40,6 +41,7 @@ def doubtful_names(text: str, is_person_at: Callable[[int], bool]) -> Iterator[t
             if rule == _IF_PLACED:
                 in_prose = is_placed_as_a_name(pieces, index) or follows_a_person(text, start, end, is_person_at)
                 by_structure = fills_a_name_cell(text, start, end, columns) or opens_a_name_field(text, start, end)
+                by_structure = by_structure or is_listed_among_people(text, start, end, is_person_at)
                 if by_structure or (in_prose and not is_a_thing(text, start, end)):
                     yield start, end, "surname"
             elif not is_a_thing(text, start, end) and (rule == "patronymic" or columns.kind_at(start) != "ITEM"):
@@ -66,7 +68,9 @@ def _takes_initials(word: Word, *, both: bool, precedes: bool) -> bool:
     if word.stop or both:
         return not word.stop and (word.nominal or not word.common)
     is_borne = word.nominal and not word.function and is_listed_surname(word.text)
-    return not word.place and (word.score > 0.3 or (precedes and is_borne and not word.is_in("people", "lettered")))
+    if word.place:  # «Вахрушева О.», though a village has that name too.
+        return precedes and word.surname_shaped and is_listed_surname(word.text)
+    return word.score > 0.3 or (precedes and is_borne and not word.is_in("people", "lettered"))
 
 
 @memo

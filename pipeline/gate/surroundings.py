@@ -16,6 +16,7 @@ _QUOTED_AFTER = re.compile(r"([А-я]+) [«\"“„](?:[А-я]+ ){0,2}$")
 _FIELD = re.compile(r"([^\W\d][\w .]{1,40})\**:\** $")
 _ENDS_A_VALUE = re.compile(r"[,;]| \(|\n|$")
 _THINGS = ("eponymous", "surely_eponymous", "goods", "car_makes", "place_nouns", "settlements")
+_BEFORE_A_PLACE = ("в", "во", "из", "на", "до", "под", "через", "и")
 _PEOPLE_COLUMNS = ("PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC")
 
 
@@ -27,7 +28,9 @@ def is_placed_as_a_name(pieces: Pieces, index: int) -> bool:
     word, cue = look_up(written.lower()), look_up(before.lower())
     if pieces.gap(index - 1) != " " and not (pieces.gap(index - 1) == ". " and len(before) <= 4 and word.latin):
         return False
-    if word.place or word.org or word.place_usage > 0.1:
+    is_everyday = word.text in everyday_names() and not word.is_in("people", "names_of_things")
+    is_more_a_name = is_everyday and word.first_usage > 0.6 and cue.text not in _BEFORE_A_PLACE  # «Яна», also a river.
+    if word.org or ((word.place or word.place_usage > 0.1) and not is_more_a_name):
         return False
     if cue.is_in("people", "titles") and (not word.latin or before.istitle()):
         return True
@@ -39,7 +42,6 @@ def is_placed_as_a_name(pieces: Pieces, index: int) -> bool:
         if word.text in words("people", "particles") or _describes_next_word(pieces, index):
             return False
         return (word.score > 0.04 and (word.named or not word.in_news)) or _stands_in_apposition(word, cue)
-    is_everyday = word.text in everyday_names() and not word.is_in("people", "names_of_things")
     return is_everyday and before.islower() and not any(cue.is_in("people", key) for key in _THINGS)
 
 
@@ -63,11 +65,27 @@ def follows_a_person(text: str, start: int, end: int, is_person_at: Callable[[in
     """«[PERSON_1] Сорока»: what is left of a name that was masked in part."""
     if not text.endswith(f"{BLANK} ", 0, start) or not text[start:end].istitle():
         return False
-    word, label = look_up(text[start:end].lower()), start - 2
-    while label and text[label - 1] == BLANK:
-        label -= 1
+    word = look_up(text[start:end].lower())
     is_name = word.surname or (word.score > 0.1 and (word.named or is_listed_surname(word.text)))
-    return is_name and not word.place and not word.org and is_person_at(label)
+    return is_name and not word.place and not word.org and is_person_at(_label_start(text, start - 2))
+
+
+def is_listed_among_people(text: str, start: int, end: int, is_person_at: Callable[[int], bool]) -> bool:
+    """«[PERSON_1], [PERSON_2], Лебедь»: a word as an item of a list, beside two people."""
+    if not text.endswith(f"{BLANK}, ", 0, start) or not _ENDS_A_VALUE.match(text, end):
+        return False
+    previous, word = _label_start(text, start - 3), look_up(text[start:end].lower())
+    if word.place or word.org or not text[start:end].istitle() or not is_person_at(previous):
+        return False
+    if text.endswith(f"{BLANK}, ", 0, previous) and is_person_at(_label_start(text, previous - 3)):
+        return True
+    return text.startswith(f", {BLANK}", end) and is_person_at(end + 2)
+
+
+def _label_start(text: str, inside: int) -> int:
+    while inside and text[inside - 1] == BLANK:
+        inside -= 1
+    return inside
 
 
 def fills_a_name_cell(text: str, start: int, end: int, columns: Columns) -> bool:
