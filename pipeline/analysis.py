@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 
 from extractors import extract
 from extractors.causes import Unreadable
-from extractors.document import Document
+from extractors.document import Document, Field
 from pipeline.auditor import AuditorError
 from pipeline.detect.choose import choose_preset
 from pipeline.detect.detection import Detection, detect
 from pipeline.detect.packed import EntityList
+from pipeline.labels import LABEL
 from pipeline.mask.learn import Lesson
-from pipeline.outcome import Hold, Outcome, quarantined
+from pipeline.outcome import A_MAPPING, Hold, Outcome, quarantined
 from pipeline.settings import Settings
 from presets.policy import AUTO
 
@@ -41,8 +42,16 @@ def analyse_or_raise(data: bytes, path: Sequence[str], settings: Settings) -> An
         document = extract(data, path[-1])
     except Unreadable as error:
         return quarantined(Hold.unread(error.cause))
+    if _is_a_mapping(document):
+        return quarantined(A_MAPPING)
     analysis = analyse_document(document, path, settings)
     return replace(analysis, source=data) if settings.format == "native" else analysis
+
+
+def _is_a_mapping(document: Document) -> bool:
+    """Its values stand without their cues, and as stems, so masking it would leave many of them."""
+    originals = (block for block in document.blocks if isinstance(block, Field) and block.name == "original")
+    return any(each.parents[-2:-1] == ("labels",) and LABEL.fullmatch(each.parents[-1]) for each in originals)
 
 
 def analyse_document(document: Document, path: Sequence[str], settings: Settings) -> Analysis:

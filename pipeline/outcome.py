@@ -93,6 +93,11 @@ def unchecked(pieces: Sequence[str]) -> Hold:
     )
 
 
+A_MAPPING = Hold(
+    "mapping",
+    "it is a mapping file, the key to masked text",
+    "Keep it private, away from the documents. It is never published.",
+)
 NOT_NATIVE = Hold(
     "not_native",
     "the file could not be written in its own format",

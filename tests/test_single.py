@@ -211,3 +211,14 @@ def test_presets_are_listed_and_explained(run):
     assert listed == ["auto", *PRESETS]
     assert "Masks: PERSON" in run("presets RESUME")[1]
     assert json.loads(run("presets accounting --json")[1])["organisations"] == "legal_form"
+
+
+def test_mask_follows_the_policy_in_red_and_says_so(run):
+    Path("red").mkdir()
+    write("red/policy.yaml", "always_hide: [Небосвод]")
+    code, out, err = run("mask -", "Ушла в Небосвод.")
+    assert (code, "Небосвод" in out, "using the policy in ./red/policy.yaml" in err) == (0, False, True)
+
+
+def test_text_written_under_an_office_name_gets_a_warning(run):
+    assert "the output is text" in run("mask meeting.md -o out.docx")[2]

@@ -76,7 +76,7 @@ class Claude:
             import anthropic
         except ImportError:
             raise PolicyError(
-                "Claude needs the server extra; in the project's folder, run: pip install '.[server]'"
+                "Claude needs the server extra; in the project's folder, run: pip install -e '.[server]'"
             ) from None
         self.name = name
         try:

@@ -78,7 +78,7 @@ class Display(Listener):
         elif summary.files:
             self._print_totals(summary)
         else:
-            print("No files to process. Put documents in RED, or name them: pii-mask run FOLDER")
+            print("No files to process. Put documents in RED (by default ./red), or name them: pii-mask run FOLDER")
         if summary.withdrawn:
             print(f"Withdrawn and not yet rebuilt: {summary.withdrawn}.")
         if summary.files.total() > summary.files["green"]:

@@ -8,10 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pipeline.settings import Settings
+from typing import Any
 
 
 def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) -> None:
@@ -39,12 +36,6 @@ def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) 
     add("--audit", action="store_true", help="have a local model on Ollama look for what is left (slow)")
     add("--audit-doubts", action="store_true", help="the same, but only in the fragments that the gate doubts")
     add("--allow-remote-auditor", action="store_true", help="let that model run on another machine")
-
-
-def settings_from(args: argparse.Namespace) -> Settings:
-    from pipeline.settings import make_settings
-
-    return make_settings(**options_from(args))
 
 
 def options_from(args: argparse.Namespace, default_policy: Path | None = None) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def _status(args: argparse.Namespace) -> int:
     if wants_json(args):
         print_json(figures | {"exposed": exposed})
         return OK
-    figures["watching"] = "yes" if seen.watching else "no"
+    figures |= {"watching": "yes" if seen.watching else "no", "last_change": figures["last_change"] or "never"}
     print_table(("Status", ""), ((name.replace("_", " "), str(value or 0)) for name, value in figures.items()))
     title = "Withdrawn for a value that was learned later; an earlier copy may already have been sent"
     print_table(("File", "Withdrawn", "Source", "Now in GREEN"), (list(row.values()) for row in exposed), title)
@@ -106,6 +106,8 @@ def _report(args: argparse.Namespace) -> int:
     print(heading(report), end="\n\n")
     for title, rows in ({"Files": report.files} | sections(report)).items():
         print_table((title, "Count"), rows.items())
+    if args.html:
+        print("The HTML page was written.")
     return OK
 
 

@@ -46,7 +46,7 @@ def _serve(args: argparse.Namespace) -> NoReturn:
     from importlib.util import find_spec
 
     if not all(map(find_spec, _EXTRA)):
-        raise UsageError("`serve` needs the server extra; in the project's folder, run: pip install '.[server]'")
+        raise UsageError("`serve` needs the server extra; in the project's folder, run: pip install -e '.[server]'")
     # A background job starts with SIGINT ignored.
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)

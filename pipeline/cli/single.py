@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.cli.errors import OK, WITHHELD, UsageError
-from pipeline.cli.flags import add_masking_flags, settings_from
+from pipeline.cli.flags import add_masking_flags, options_from
 
 if TYPE_CHECKING:
     from pipeline.mask.vault import Vault
@@ -59,7 +59,7 @@ def register(commands: Any) -> None:
 
 
 def mask(args: argparse.Namespace) -> int:
-    settings = settings_from(args)
+    settings = _settings(args)
     source = _path_of(args.file)
     data = _read(source)
     mapping = args.mapping or (_mapping_beside(source) if source and not _is_stream(source) else None)
@@ -85,9 +85,22 @@ def mask(args: argparse.Namespace) -> int:
         explain_holds(outcome.holds)
         return WITHHELD
     output = outputs[outcome.suffix]
-    _write(output, outcome.content, binary=outcome.content.startswith(b"PK\x03\x04"), private=False)
+    is_archive = outcome.content.startswith(b"PK\x03\x04")
+    _write(output, outcome.content, binary=is_archive, private=False)
+    if output and output.suffix.lower() in (".docx", ".xlsx", ".pdf") and not is_archive:
+        _say("warning: the output is text, whatever its name; --format native keeps a DOCX or XLSX in its format")
     _report(outcome, output, mapping, settings.gives_labels(outcome.preset or "default"))
     return WITHHELD if outcome.holds else OK
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    from pipeline.folders.layout import POLICY
+    from pipeline.settings import make_settings
+
+    options = options_from(args, Path("red", POLICY))
+    if options["policy"] and not args.policy:
+        _say(f"using the policy in ./{options['policy']}")
+    return make_settings(**options)
 
 
 def _process(data: bytes, name: str, settings: Settings, path: Path | None) -> Outcome:

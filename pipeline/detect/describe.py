@@ -7,12 +7,14 @@ import re
 from pipeline.detect.finding import Entity
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
+from pipeline.detect.lexicon import look_up
 from pipeline.detect.organisations.finder import bare_name, key_of
 from pipeline.detect.people.declension import CASES
 from pipeline.detect.people.linking import Person
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.spread import identifier_terms
 from pipeline.detect.view import View
+from presets.words import words
 
 _NAME_WORD = re.compile(r"(?:[^\W\d_]\.)+|[^\W\d_]+(?:[-'][^\W\d_]+)*")
 _LONGEST_NAME = 8
@@ -56,4 +58,11 @@ def _guess_type(text: str, view: str) -> str:
             return found.type
     if any(map(str.isdigit, view)):
         return "DOC"
-    return "ORG" if bare_name(text) != text else "PERSON"
+    # «проект Заря» is no one, and must not be declined as a name when it is restored.
+    ordinary = (look_up(word) for word in _NAME_WORD.findall(view) if word.islower())
+    is_phrase = " " in view and not view.islower() and any(word.common and word.score < 0.02 for word in ordinary)
+    return "ORG" if bare_name(text) != text or (is_phrase and not _has_particle(view)) else "PERSON"
+
+
+def _has_particle(view: str) -> bool:
+    return not words("people", "particles").isdisjoint(view.split())

@@ -149,6 +149,11 @@ def everyday_names() -> frozenset[str]:
     return frozenset(form for name in names for forms in decline(name, "m") for form in forms)
 
 
+def is_interjection(text: str) -> bool:
+    """«Шмыг» and «Цап» are surnames too."""
+    return any("INTJ" in tag for tag in grammemes(text))
+
+
 def is_first_name(lemma: str) -> bool:
     return lemma in name_list("first") or lemma in full_names()
 
@@ -206,6 +211,9 @@ def _describe(text: str) -> Word:
         return replace(unbroken, text=text) if unbroken.known and unbroken.only_a_name else _compound(word)
     if "-" in text:
         word.lemmas += tuple(words("people", "roles").intersection(look_up(text.rpartition("-")[2] or "-").lemmas))
+    if not word.named and text in _jargon():
+        word.known = word.common = word.nominal = True
+        word.first_usage = word.surname_usage = 0
     if not word.known and _is_prefixed(text):
         word.known = word.common = word.nominal = True
     if len(text) > 7 and (works := _KIND_OF_WORKS.search(text)) and not word.org:
@@ -223,6 +231,12 @@ def _describe(text: str) -> Word:
 @cache
 def _usage() -> bytes:
     return gzip.decompress(files("presets").joinpath("words", "usage.bin.gz").read_bytes())
+
+
+@cache
+def _jargon() -> frozenset[str]:
+    singular = {form for lemma in words("people", "jargon") for forms in decline(lemma, "m") for form in forms}
+    return frozenset(singular | {lemma.removesuffix("а") + end for lemma in words("people", "jargon") for end in "ыи"})
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -22,6 +23,8 @@ from presets.policy import PolicyError
 
 if TYPE_CHECKING:
     from pipeline.folders.slow_reads import SlowReads
+
+_SAFEGUARDS = ("names", "org_dict", "policy", "audit", "audit_doubts")
 
 
 def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | None = None) -> Summary:
@@ -79,6 +82,7 @@ class Batch:
     def _build_changed(self, sources: Iterable[Source], retry: Collection[str]) -> list[int | None]:
         ledger, fingerprint = self._space.ledger, self._space.settings(self._options).fingerprint
         changed, unchanged = [], []
+        earlier_options: set[str] = set()
         with transaction(ledger.db):
             for source in sources:
                 record = ledger.find(source.root.key, source.name)
@@ -87,6 +91,12 @@ class Batch:
                     unchanged.append(record.id)
                 else:
                     changed.append(source)
+                    earlier_options.update([record.options] if record and record.output else ())
+        if dropped := _safeguards(earlier_options) - _safeguards([self._options]):
+            self._space.listener.notice(
+                f"warning: copies made with {', '.join(sorted(dropped))} are now rebuilt without, and may show more; "
+                "give the flags on every run"
+            )
         self._build(changed, self._options)
         return unchanged
 
@@ -142,6 +152,12 @@ class Batch:
         built = build(self._space, sources, options, self._programs, self._slow)
         self._built |= built
         return bool(built)
+
+
+def _safeguards(dumped_options: Iterable[str]) -> set[str]:
+    """The flags among them that hide what a plain run would not."""
+    given = [json.loads(options or "{}") for options in dumped_options]
+    return {f"--{key.replace('_', '-')}" for key in _SAFEGUARDS if any(options.get(key) for options in given)}
 
 
 def _holds(path: str, digest: str) -> bool:

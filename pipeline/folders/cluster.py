@@ -49,7 +49,7 @@ class Cluster:
         self._address = address if "://" in address else f"tcp://{address}"
         check_address(self._address)
         if not find_spec("distributed"):
-            raise LayoutError("--scheduler needs Dask; in the project's folder, run: pip install '.[cluster]'")
+            raise LayoutError("--scheduler needs Dask; in the project's folder, run: pip install -e '.[cluster]'")
         self._certificates, self._memory_mb = certificates, memory_mb
         self._client: Client | None = None
         self._threads: ThreadPoolExecutor | None = None

@@ -37,6 +37,8 @@ def check_apart(red: Path, green: Path) -> None:
 def check_red(red: Path) -> None:
     if red == real(Path.home()) or red == red.parent:
         raise LayoutError("RED is made private and holds the vault; give it a folder of its own")
+    if not red.exists() and any(vault_path(parent).exists() for parent in red.parents):
+        raise LayoutError("this would start a new RED inside another; go to the folder above RED, or give --red")
     if red.exists() and not red.is_dir():
         raise LayoutError("RED is a file; give a folder")
 

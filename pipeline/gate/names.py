@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from pipeline.detect.lexicon import Word, is_listed_surname, look_up
+from pipeline.detect.lexicon import Word, is_interjection, is_listed_surname, look_up
 from pipeline.detect.memo import memo
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.pieces import Pieces, stretches
@@ -66,7 +66,7 @@ def _with_initials(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _takes_initials(word: Word, *, both: bool, precedes: bool) -> bool:
     if word.stop or both:
-        return not word.stop and (word.nominal or not word.common)
+        return not word.stop and (word.nominal or not word.common or (is_interjection(word.text) and not word.function))
     is_borne = word.nominal and not word.function and is_listed_surname(word.text)
     if word.place:  # «Вахрушева О.», though a village has that name too.
         return precedes and word.surname_shaped and is_listed_surname(word.text)

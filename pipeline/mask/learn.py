@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pipeline.detect.finding import Entity
-from pipeline.detect.people.keys import detail, fits, linking_prefix, shorter_keys
+from pipeline.detect.people.keys import detail, fits, linking_prefix, shorter_keys, without_capitals
 from pipeline.mask.vault import Vault
 
 _MAX_FORMS = 40
@@ -123,11 +123,15 @@ def _enrich_people(people: Mapping[str, Entity], numbers: Mapping[str, int], vau
         person = people[key]
         if not (stored := held.get(n)):
             continue
-        if key == stored.key and (stored.gender or not person.gender) and set(person.forms).issubset(stored.forms):
+        differs_in_case = stored.original.isupper() != person.original.isupper()
+        adds_nothing = (stored.gender or not person.gender) and set(person.forms).issubset(stored.forms)
+        if key == stored.key and adds_nothing and not differs_in_case:
             continue
         fuller = person if fits(stored.key, key) and detail(key) > detail(stored.key) else stored
         forms = tuple(dict.fromkeys(stored.forms + person.forms))[:_MAX_FORMS]
         enriched = fuller._replace(terms=(), forms=forms, gender=fuller.gender or person.gender)
+        if differs_in_case:
+            enriched = enriched._replace(original=without_capitals(enriched.original))
         if enriched != stored:
             held[n] = enriched
             vault.store([(n, enriched)])

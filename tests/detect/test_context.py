@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from pipeline.mask.restore import restore_text
 from pipeline.mask.vault import Vault
 from tests.masking import assert_masks, masked
 
@@ -64,3 +65,29 @@ def test_a_column_whose_cells_all_end_in_a_house_holds_addresses_if_some_surely_
     cells = ["ул. Кирова, 14", "пр. Мира 7-12", "Вербная 19, 82", "Тихая 6"]
     assert_masks("| Куда-то | Шт |\n| --- | --- |\n" + "".join(f"| ‹{cell}› | 2 |\n" for cell in cells))
     assert_masks("| Куда-то | Шт |\n| --- | --- |\n" + "".join(f"| Стеллаж {n} | 2 |\n" for n in range(4)))
+
+
+def test_a_long_number_that_excel_wrote_with_an_exponent_goes_whole():
+    assert_masks("| ИНН | Сумма |\n| --- | --- |\n| ‹7,10451E+11› | 1,5E+06 |\n")
+
+
+def test_a_city_in_an_english_address_stays():
+    assert_masks("‹14 Alder Road›, London ‹NW1 6XE›")
+
+
+def test_a_known_name_does_not_take_the_verb_before_it():
+    assert_masks("позвони ‹пономарю› завтра", keys={"known_people": ["Пономарь Олег Ильич"]})
+
+
+def test_a_hidden_phrase_of_ordinary_words_is_not_a_person():
+    keys = {"always_hide": ["проект Заря", "Мороз", "ван Дейк"]}
+    assert masked("По проекту Заря: мороз, ван Дейк.", keys=keys).count("[ORG_") == 1
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("step", [1, -1])
+def test_capitals_of_a_register_give_way_to_the_spelling_of_prose(together, step):
+    vault, texts = Vault(), ["ТАГИРОВА ЛЕЙСАН РИНАТОВНА, оклад", "Отчёт сдала Лейсан Тагирова."][::step]
+    for text in ["\n\n".join(texts)] if together else texts:
+        masked(text, vault=vault)
+    assert restore_text("Отчёт для [PERSON_1].", vault).text == "Отчёт для Тагировой Лейсан Ринатовны."

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import sqlite3
@@ -7,7 +8,7 @@ import sys
 
 import pytest
 
-from pipeline import settings
+from pipeline import mask_text, settings
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, MARKED, PLAIN
@@ -237,3 +238,27 @@ def test_a_newer_or_damaged_database_is_refused(site, database):
     site.flags[1] = str(site.put(f"other/.pii-mask/{path.name}", "not a database" * 99, site.folder).parent.parent)
     done = site.run()
     assert (done.code, "damaged" in done.err) == (1, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_mapping_file_among_the_documents_is_never_published(site, encoding):
+    site.put("key.json", json.dumps(mask_text(ANNA).mapping, ensure_ascii=False).encode(encoding))
+    site.put("tags.json", json.dumps({"labels": {"new": {"original": "draft"}}}))
+    assert [(row["status"], row["reason"]) for row in site.run().lines] == [
+        ("quarantined", "it is a mapping file, the key to masked text"),
+        ("green", None),
+    ]
+
+
+def test_a_run_that_drops_a_list_warns_that_copies_may_show_more(site, tmp_path):
+    (listed := tmp_path / "clients.txt").write_text("Небосвод\n", encoding="utf-8")
+    site.put("a.txt", "Ушла в Небосвод.")
+    assert "warning" not in site.run("--org-dict", str(listed)).err
+    assert "copies made with --org-dict are now rebuilt without" in site.run().err
+    assert "warning" not in site.run().err
+
+
+def test_a_run_started_inside_red_makes_no_second_red(site):
+    site.run()
+    done = subprocess.run([*COMMAND, "run"], cwd=site.red, capture_output=True, text=True)
+    assert (done.returncode, "inside another" in done.stderr, (site.red / "red").exists()) == (2, True, False)

@@ -42,6 +42,13 @@ _HOUSE_WITH_PART = re.compile(
 )
 _QUARTER = re.compile(r"(?:[1-4]|[iv]|-[а-я]{1,2}|[1-4][а-я]) ?$")
 _BY_STREET = re.compile(r",? (?:по|на) (?:[а-я-]+ )?(?:ул|пр|пер|бул|наб|шоссе)")
+# A village is small enough to tell who is meant, even with no house.
+_HOME = re.compile(r"мест[оа] (?:рождения|жительства)|прожива[а-я]{1,6}|прописан[аы]?|урожен(?:ец|ка)")
+_NAMED_VILLAGE = re.compile(
+    r"[:* ]{1,5}(?:в |по адресу:? )?(?:[А-Яа-я. -]{3,40}, ){0,3}"
+    r"(?P<village>(?:(?:[сдх]|дер|пос)\. ?|(?:пгт\.?|сел[оае]|деревн[яеи]|посел(?:ок|к[ае])|хутор[ае]?|станиц[аеы]) )"
+    r"[А-Я][а-я]+(?:[ -](?![А-Я][а-я]+[сц]ко(?:го|й) )[А-Я][а-я]+)?)"
+)
 _MOST_NAME_WORDS = 5
 
 
@@ -59,6 +66,9 @@ def find_spans(text: str, low: str) -> Iterator[Span]:
     for number in _BARE_NUMBER.finditer(low):
         if span := _from_name(text, low, number.start()):
             yield span
+    for cue in _HOME.finditer(low):
+        if village := _NAMED_VILLAGE.match(text, cue.end()):
+            yield village.span("village")
 
 
 def _from_name(text: str, low: str, position: int) -> Span | None:

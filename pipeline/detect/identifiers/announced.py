@@ -21,6 +21,7 @@ _NUMBERS = {
     "DOC": "удостоверение",
 }
 _ONE_NUMBER = re.compile(r"[+(]{0,2}[0-9][0-9 ()-]{1,26}[0-9]")
+_EXPONENT = re.compile(r"[1-9][.,][0-9]{1,15}[EЕe]\+[0-9]{2}")  # What Excel makes of a long number in a CSV.
 _MOST_DIGITS = {"PHONE": 13, "INN": 14, "KPP": 10, "OGRN": 16, "SNILS": 12, "PASSPORT": 12}
 _LETTERED = frozenset(["DOC", "PASSPORT", "IBAN", "VAT"])
 _ONE_CODE = re.compile(r"(?=.*[1-9])(?!.*[А-Я]{4})[0-9A-ZА-Я][0-9A-ZА-Я№/: -]{3,40}(?<![ :])")
@@ -43,6 +44,8 @@ def find_announced(kind: str, text: str) -> list[Finding]:
         key = phone.normal_form(text) if kind == "PHONE" else digits_of(text)
         if len(key) <= _MOST_DIGITS.get(kind, 26):
             return [Finding(0, len(text), kind, "header", key)] if key.strip("0") else []
+    if kind in _NUMBERS and _EXPONENT.fullmatch(text):
+        return [Finding(0, len(text), kind, "header", code_of(text))]
     if kind == "DOB" and _DOTTED_DATE.fullmatch(text):
         return [Finding(0, len(text), kind, "header", text.replace(".", ""))]
     if kind == "EMAIL" and _CLEAN[kind].fullmatch(text):

@@ -200,6 +200,7 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
         or word.stop
         or len(token) < 3
         or word.is_in("organisations", "legal_forms")
+        or (word.latin and word.is_in("addresses", "cities"))
     ):
         return False
     if word.org:

@@ -191,7 +191,7 @@ def _belongs_without_case(tokens: Tokens, near: int, name: int, lacks_surname: b
     word, person = tokens.word[near], tokens.person[near]
     if near < name and lacks_surname and tokens.text[near].isupper() and _opens_a_full_name(tokens, near):
         return tokens.has_capitals or not tokens.is_word(near - 1) or is_listed_surname(word.text)
-    if word.function:
+    if word.function or (word.cue and word.common and not word.nominal):  # «позвони», «передай»
         return person > 0.5 and word.named
     if not word.common:
         if word.known and not word.named:

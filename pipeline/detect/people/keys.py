@@ -1,5 +1,7 @@
 """A person's key: "surname|first name|patronymic", nominative and lower case. An initial is one letter."""
 
+import re
+
 
 def make_key(surname: str, first: str, patronymic: str) -> str:
     return f"{surname}|{first}|{patronymic}"
@@ -41,3 +43,8 @@ def _identifies(key: str) -> bool:
     """A surname with a first name or with both initials. Anything less fits too many people."""
     parts = key.split("|")
     return len(parts) == 3 and bool(parts[0] and parts[1]) and len(parts[1]) + len(parts[2]) > 1
+
+
+def without_capitals(name: str) -> str:
+    """A register writes names in capitals. Once prose has named the person too, answers should not."""
+    return re.sub(r"[^\W\d_]{3,}", lambda word: word[0].title(), name) if name.isupper() else name

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pipeline.detect.finding import Entity
 from pipeline.detect.lexicon import full_names
-from pipeline.detect.people.keys import detail, make_key, parts_fit
+from pipeline.detect.people.keys import detail, make_key, parts_fit, without_capitals
 from pipeline.detect.people.parsing import Name
 from pipeline.detect.spread import person_terms
 
@@ -39,6 +39,8 @@ def link_names(names: Iterable[Name]) -> dict[Name, Person]:
         if person:
             person.forms = tuple(dict.fromkeys(person.forms + name.forms))
             person.gender = person.gender or name.gender
+            if person.name.words[0].isupper() and any(word.istitle() and word[1:2].isalpha() for word in name.words):
+                person.name = person.name._replace(words=tuple(map(without_capitals, person.name.words)))
             if name.roles == "FP" and "F" not in person.name.roles:
                 person.name = _completed(person.name, name)
                 index[f"F{name.key.split('|')[1]}"].append(person)

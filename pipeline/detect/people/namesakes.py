@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_agency
 from pipeline.detect.people.spotting import Marks
 from pipeline.detect.tokens import Case, Tokens
+from pipeline.detect.view import BLANK
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3
@@ -28,7 +29,8 @@ def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]
         is_product = index in goods and marks[index] != "cue"
         is_product &= word.first or not (word.surname or word.surname_shaped or word.patronymic)
         is_term = is_eponym(before, word, among_goods=index in goods) or _is_abbreviation(tokens, index)
-        if is_product or is_term or _is_place(tokens, index, before):
+        is_a_cue = tokens.text[index] == "ник" and tokens.text[index + 1][0] in (BLANK, ":")  # A nickname follows.
+        if is_product or is_term or is_a_cue or _is_place(tokens, index, before):
             del marks[index]
 
 

@@ -7,7 +7,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
-from pipeline.detect.lexicon import Word, agrees_with, everyday_names, full_names, grammemes, is_listed_surname
+from pipeline.detect.lexicon import (
+    Word,
+    agrees_with,
+    everyday_names,
+    full_names,
+    grammemes,
+    is_interjection,
+    is_listed_surname,
+)
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.tagger import BREAK
 from pipeline.detect.tokens import Case, Tokens
@@ -148,7 +156,10 @@ def _takes_initials(tokens: Tokens, index: int, letters: int, *, after: bool) ->
         )
     if letters > 1:
         return (not word.function or ((word.named or word.nominal) and case > Case.SILENT)) and (
-            word.named or not word.common or (word.nominal and not tokens.text[index].islower())
+            word.named
+            or not word.common
+            or case is Case.CAPITAL
+            or ((word.nominal or is_interjection(word.text)) and not tokens.text[index].islower())
         )
     listed = not after and word.nominal and not word.is_in("people", "lettered") and is_listed_surname(word.text)
     announced = tokens.word[index - 3].is_in("people", "roles") or tokens.lower[index - 3] in _BEFORE_A_PERSON
