@@ -157,12 +157,17 @@ def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest
                 columns[column] = "SURNAME"
     totals = [kind if kind == "PLAIN" else None for kind in columns]
     kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[len(row) > 1]) else columns for row in rows]
-    if not announced and "ADDRESS" in columns and not _DIGIT.search("".join(rows[0])):
-        kinds[0] = [None if kind == "ADDRESS" else kind for kind in columns]  # A header in words that we do not know.
+    if not announced and "ADDRESS" in columns and _may_be_a_header(rows[0], looks_like_name):
+        kinds[0] = [None if kind == "ADDRESS" else kind for kind in columns]
     # In a long table, only the last rows can be its signatures.
     for index in range(max(0, len(rows) - _SMALL_TABLE), len(rows)):
         kinds[index] = _with_pairs(rows[index], kinds[index], looks_like_name)
     return kinds
+
+
+def _may_be_a_header(row: Row, looks_like_name: NameTest) -> bool:
+    """In words that we do not know. «Ветрова Анна | дер. Вербки» has no digit either, but is data."""
+    return not re.search("[0-9@.,]", "".join(row)) and not any(map(looks_like_name, row))
 
 
 def _sample(rows: Sequence[Row], column: int) -> list[str]:

@@ -91,3 +91,16 @@ def test_capitals_of_a_register_give_way_to_the_spelling_of_prose(together, step
     for text in ["\n\n".join(texts)] if together else texts:
         masked(text, vault=vault)
     assert restore_text("Отчёт для [PERSON_1].", vault).text == "Отчёт для Тагировой Лейсан Ринатовны."
+
+
+@pytest.mark.parametrize("first", ["‹Ветрова Анна› | ‹Вербки›", "склад | ‹дер. Вербки›"])
+def test_a_first_row_with_no_digits_is_not_a_header_for_that(first):
+    assert_masks(f"| {first} |\n| --- | --- |\n" + "".join(f"| офис | ‹ул. Кирова, {n}› |\n" for n in (3, 7, 14)))
+
+
+def test_a_scanned_number_with_letters_for_digits_goes_whole():
+    assert_masks("ИНН ‹71О4512З67›")
+
+
+def test_a_standards_code_is_not_a_dictated_number():
+    assert_masks("Работы ведутся по СТО 34 12 567.")
