@@ -214,7 +214,7 @@ def _describe(text: str) -> Word:
     if not word.named and text in _jargon():
         word.known = word.common = word.nominal = True
         word.first_usage = word.surname_usage = 0
-    if not word.known and _is_prefixed(text):
+    elif not word.known and _is_prefixed(text):
         word.known = word.common = word.nominal = True
     if len(text) > 7 and (works := _KIND_OF_WORKS.search(text)) and not word.org:
         word.lemmas += look_up(works[0]).lemmas

@@ -14,7 +14,7 @@ _MENTION = re.compile(
     r"[Дд](?<!\w.)ог(?:овор(?:[ауе]|ом)?(?: (?!поставки)[а-я]{4,14})? ?|\. ?| )"
     rf"(?:№ ?|(?=\w{{1,8}}[/-]\w)){_NUMBER}(?![\w/-]|\.[0-9])"
 )
-_SPAN_OF_YEARS = re.compile(r"(?:19|20)[0-9]{2}[/-](?:19|20)[0-9]{2}|[0-9]{1,2}-[а-я]{3,}")
+_A_PERIOD = re.compile(r"(?:19|20)[0-9]{2}[/-](?:19|20)[0-9]{2}|[0-9]{1,2}-[а-я]{3,}")
 _SENTENCE_END = re.compile(r"[\n\0;!?]|(?<=[а-я»)]{4})\. (?=[А-Я])")
 _COMPANY = re.compile(r"\b(?:ООО|[ОЗП]?АО|ИП)\b|[Пп]оставщик|[Кк]онтрагент|[Кк]омпани")
 _REACH = 80
@@ -28,7 +28,7 @@ def find_private(
         yield _finding(title)
     for mention in _MENTION.finditer(text):
         start, end = _sentence_around(text, mention)
-        if _SPAN_OF_YEARS.fullmatch(mention["number"]) or _COMPANY.search(text, start, end):
+        if _A_PERIOD.fullmatch(mention["number"]) or _COMPANY.search(text, start, end):
             continue
         if (passport or _any_between(people, start, end)) and not _any_between(organisations, start, end):
             yield _finding(mention)

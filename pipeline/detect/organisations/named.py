@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, takewhile
+from functools import cache
+from itertools import compress
 
 from pipeline.detect.headers import kind_of
 from pipeline.detect.lexicon import grammemes, is_agency, look_up
@@ -71,7 +72,12 @@ def by_affiliation(tokens: Tokens, covered: bytearray) -> Iterator[Span]:
 
 
 def _is_technology(written: str) -> bool:
-    return stem(written.lower()) in map(stem, words("organisations", "technologies"))
+    return stem(written.lower()) in _technology_stems()
+
+
+@cache
+def _technology_stems() -> frozenset[str]:
+    return frozenset(map(stem, words("organisations", "technologies")))
 
 
 def _is_coined(tokens: Tokens, index: int) -> bool:
@@ -115,7 +121,7 @@ def by_label(tokens: Tokens) -> Iterator[Span]:
     for colon in tokens.spelt({":"}):
         line = tokens.source[max(0, tokens.start[colon] - _LONGEST_LABEL) : tokens.start[colon]].rpartition("\n")[2]
         if kind_of(line.strip("*_#-> \t")) in ("PARTY", "ORG"):
-            near = takewhile(lambda index: tokens.text[index] != BREAK, range(colon + 1, colon + 6))
+            near = tokens.run(colon + 1, lambda index: tokens.text[index] != BREAK, 5)
             opening = next((index for index in near if not tokens.is_word(index) and tokens.text[index] != "*"), None)
             if opening and (span := quoted_name(tokens, opening)) and not stays(tokens, range(colon, opening + 2)):
                 yield span

@@ -181,8 +181,8 @@ def by_cues(tokens: Tokens) -> Iterator[tuple[int, str]]:
         name, case = tokens.word[following], tokens.case[following]
         if case is Case.LOWER or not tokens.is_word(following) or name.stop or name.function or len(name.text) < 2:
             continue
-        if tokens.text[index] == "MS" and tokens.has_capitals:  # Microsoft.
-            continue
+        if tokens.text[index].isupper() and word.is_in("organisations", "technologies") and tokens.has_capitals:
+            continue  # "MS" is a title too.
         if not titles.isdisjoint(word.lemmas):
             if (case > Case.SILENT or name.score > 0.2 or not name.known) and (name.named or not name.place):
                 yield following, "title"
