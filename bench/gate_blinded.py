@@ -11,20 +11,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.quality import NUMBERS, Sample, Secret, find_leaks, load_samples
-from pipeline import steps
-from pipeline.mask.vault import Vault
 from pipeline.outcome import Outcome
 from pipeline.settings import make_settings
+from pipeline.steps.analysis import analyse
+from pipeline.steps.learning import Known
+from pipeline.steps.production import produce
 
 
 def published_blind(sample: Sample, secret: Secret) -> str | None:
     """What reaches GREEN when nothing was detected; None if the labels put in made the file unreadable."""
     settings = make_settings(ner=False)
-    analysis = steps.analyse(sample.showing_only(secret).encode(), [f"file{Path(sample.path).suffix}"], settings)
+    analysis = analyse(sample.showing_only(secret).encode(), [f"file{Path(sample.path).suffix}"], settings)
     if isinstance(analysis, Outcome):
         return None
     blind = replace(analysis.detection, findings={}, entities={}, sightings={}, candidates={})
-    return (steps.finish(replace(analysis, detection=blind), settings, Vault()).content or b"").decode()
+    return (produce(replace(analysis, detection=blind), Known({}, {}), settings).content or b"").decode()
 
 
 def main() -> None:

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from extractors import read_text
 from extractors.limits import MAX_FILE_BYTES
-from pipeline import steps
 from pipeline.auditor import AuditorError
-from pipeline.folders.faults import LayoutError, RunError
-from pipeline.folders.layout import vault_path
+from pipeline.errors import LayoutError, RunError
+from pipeline.errors import VaultError as MappingError
 from pipeline.folders.progress import Listener, Result
-from pipeline.highlight import Span, highlight
-from pipeline.mask.mapping import load_mapping, to_mapping
-from pipeline.mask.restore import Restored, restore_text
-from pipeline.mask.vault import Vault
-from pipeline.mask.vault import VaultError as MappingError
 from pipeline.outcome import Hold, Outcome, Status
+from pipeline.places import vault_path
+from pipeline.restore import Restored, restore_text
 from pipeline.settings import Options, Settings, StrPath, make_settings
+from pipeline.steps.analysis import Content
+from pipeline.steps.highlight import Span, highlight
+from pipeline.steps.single import process
+from pipeline.vault.mapping import load_mapping, to_mapping
+from pipeline.vault.store import Vault
 from presets.policy import PolicyError
 
 __all__ = ["AuditorError", "LayoutError", "MappingError", "Masked", "PolicyError", "Restored", "Result", "RunError"]
@@ -64,7 +64,7 @@ def mask_text(text: str, mapping: LabelMapping | None = None, **options: Unpack[
     if not isinstance(text, str):
         raise TypeError("mask_text takes a str; give a path or bytes to mask_file")
     settings = replace(make_settings(**options), format="markdown")
-    return mask_with(lambda: steps.analyse_document(read_text(text), (), settings), settings, mapping)
+    return mask_content(text, (), settings, mapping)
 
 
 def mask_file(
@@ -78,7 +78,7 @@ def mask_file(
         name = name or Path(source).name
         with open(source, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
-    return mask_with(lambda: steps.analyse_or_raise(data, [name], settings), settings, mapping)
+    return mask_content(data, [name], settings, mapping)
 
 
 def unmask(
@@ -101,8 +101,8 @@ def run_batch(
 ) -> list[Result]:
     """What `pii-mask run` does, with the vault in RED. Also raises `LayoutError` or `RunError`."""
     from pipeline.folders import batch
-    from pipeline.folders.limits import Limits
     from pipeline.folders.workspace import Workspace
+    from pipeline.workers.limits import Limits
 
     if isinstance(options.get("policy"), Mapping):
         raise PolicyError("a batch reads its policy again when it rebuilds a file, so give the path of a YAML file")
@@ -127,18 +127,19 @@ def _storable(option: str, value: Any) -> Any:
     return sorted(value) if option in ("types", "block") and not isinstance(value, str) else value
 
 
-def mask_with(
-    analyse: Callable[[], steps.Analysis | Outcome], settings: Settings, mapping: LabelMapping | None = None
-) -> Masked:
-    """The mapping is checked before `analyse` is called, since that can take an auditor minutes."""
+def mask_content(content: Content, path: Sequence[str], settings: Settings, mapping: LabelMapping | None) -> Masked:
+    """The mapping is checked first, since an auditor can take minutes."""
     with _vault_of(mapping) as vault:
         labels = to_mapping(vault, mapping)
-        if isinstance(analysis := analyse(), Outcome):
-            return _result(analysis, labels)
-        known = steps.remember(analysis, settings, vault)
-        outcome = steps.produce(analysis, known, settings)
+        done = process(content, path, settings, vault)
+        outcome, analysis = done.outcome, done.analysis
+        if outcome.error:
+            raise outcome.error
+        if not analysis:
+            return _result(outcome, labels)
         if outcome.content is not None and settings.gives_labels(analysis.preset):
             labels = to_mapping(vault, mapping)
+    known = done.known
     original, spans = highlight(analysis, known, settings)
     actions = settings.policy(analysis.preset).types
     found = {entity.type for entity in (*analysis.detection.entities.values(), *known.spread.values())}

@@ -44,6 +44,8 @@ class Outcome:
     """For a quarantined file the first is the cause."""
     left_out: Sequence[str] = ()
     """The kinds of part that were dropped on purpose, such as "picture"."""
+    error: Exception | None = None
+    """The failure behind a quarantine that says nothing about the document, for callers that raise it."""
 
     @property
     def reason(self) -> str | None:

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from pipeline.cli import main
-from pipeline.folders import processes
-from pipeline.folders.limits import Limits
+from pipeline.workers import pool
+from pipeline.workers.limits import Limits
 
 COMMAND = [sys.executable, "-m", "pipeline"]
 
@@ -93,9 +93,9 @@ class KeptOpen:
 
 @pytest.fixture(scope="session")
 def workers(tmp_path_factory):
-    pool = processes.Processes(Limits(jobs=2), tmp_path_factory.mktemp("scratch"))
-    yield pool
-    pool.close()
+    shared = pool.Processes(Limits(jobs=2), tmp_path_factory.mktemp("scratch"))
+    yield shared
+    shared.close()
 
 
 @pytest.fixture
@@ -109,5 +109,5 @@ def cold_site(tmp_path, capsys):
 
 @pytest.fixture
 def site(cold_site, workers, monkeypatch):
-    monkeypatch.setattr(processes, "Processes", lambda limits, scratch: KeptOpen(workers))
+    monkeypatch.setattr(pool, "Processes", lambda limits, scratch: KeptOpen(workers))
     return cold_site

@@ -3,16 +3,16 @@
 import re
 
 from pipeline.labels import LABEL
-from pipeline.mask.vault import Vault
 from pipeline.settings import make_settings
-from pipeline.steps import process
+from pipeline.steps.single import process
+from pipeline.vault.store import Vault
 
 MARK = re.compile(r"‹(?:(\w+):)?(.*?)›", re.DOTALL)
 
 
 def outcome_of(text, *, name="note.md", vault=None, keys=None, **flags):
     settings = make_settings(**flags).changed(**(keys or {}))
-    return process(text.encode(), name.split("/"), settings, vault or Vault())
+    return process(text.encode(), name.split("/"), settings, vault or Vault()).outcome
 
 
 def masked(text, **options):

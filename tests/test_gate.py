@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline import analysis
 from pipeline.labels import WITHHELD
 from pipeline.mask import replace as masker
-from pipeline.mask.vault import Vault
+from pipeline.steps import analysis
+from pipeline.vault.store import Vault
 from tests.masking import masked, outcome_of
 
 CALM = "Склад работает по обычному графику, приёмка идёт с девяти до шести, отгрузка по заявкам. " * 2

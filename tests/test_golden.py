@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pipeline.mask.vault import Vault
 from pipeline.settings import make_settings
-from pipeline.steps import process
+from pipeline.steps.single import process
+from pipeline.vault.store import Vault
 
 INBOX = Path(__file__).parent.parent / "examples" / "inbox"
 
@@ -57,7 +57,7 @@ CONTRACT = """\
 
 
 def example(name):
-    outcome = process((INBOX / name).read_bytes(), [name], make_settings(), Vault())
+    outcome = process((INBOX / name).read_bytes(), [name], make_settings(), Vault()).outcome
     assert outcome.status == "green"
     return outcome
 

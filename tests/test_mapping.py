@@ -4,12 +4,13 @@ import stat
 
 import pytest
 
-from pipeline import steps
-from pipeline.mask.mapping import load_mapping, to_mapping
-from pipeline.mask.mapping_file import MappingFile, continuing
-from pipeline.mask.restore import restore_text
-from pipeline.mask.vault import Vault, VaultError
+from pipeline.errors import VaultError
+from pipeline.restore import restore_text
 from pipeline.settings import Settings
+from pipeline.steps.single import process
+from pipeline.vault.mapping import load_mapping, to_mapping
+from pipeline.vault.mapping_file import MappingFile, continuing
+from pipeline.vault.store import Vault
 
 
 def record(type, original, n=1, **more):
@@ -39,7 +40,7 @@ def path(tmp_path):
 
 def mask(text, path):
     with continuing(path) as mapping:
-        outcome = steps.process(text.encode(), ["a.md"], Settings("default"), mapping.vault)
+        outcome = process(text.encode(), ["a.md"], Settings("default"), mapping.vault).outcome
         mapping.save()
     return outcome.content.decode()
 

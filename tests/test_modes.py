@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.mask import modes, replace
-from pipeline.mask.vault import Vault
+from pipeline.vault.store import Vault
 from tests.conftest import files_in
 from tests.masking import masked, outcome_of
 from tests.native.files import ANNA, opened, payroll, written

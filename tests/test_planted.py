@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.labels import PLACEHOLDER
-from pipeline.mask.restore import restore_text
-from pipeline.mask.vault import Vault
+from pipeline.restore import restore_text
+from pipeline.vault.store import Vault
 from tests.masking import masked
 
 SURNAMES = ["Бортников", "Валиахметов", "Тучин", "Жмыхалов", "Цыренов", "Лебёдкин", "Ухтомцев", "Юсупбаев"]

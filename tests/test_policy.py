@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.detect.phrases import Phrases
+from pipeline.language.phrases import Phrases
 from pipeline.settings import make_settings
 from presets.policy import PRESETS, TYPES, PolicyError, preset
 from tests.masking import assert_masks, outcome_of

@@ -1,7 +1,7 @@
 from markdown_it import MarkdownIt
 
 from extractors.document import Document, Field, Omitted, Paragraph, Table
-from pipeline.mask.render import render
+from pipeline.writers.markdown import render
 
 HOSTILE = "<img src=x> a|b *c* _d_ `e` [f](g) &amp; \\|"
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import docx
 import pytest
 
-from pipeline import production
 from pipeline.cli import main
 from pipeline.detect.finding import Entity
-from pipeline.folders.layout import vault_path
 from pipeline.mask import mapping_file
-from pipeline.mask.vault import Vault
+from pipeline.places import vault_path
+from pipeline.steps import production
+from pipeline.vault.store import Vault
 from presets.policy import PRESETS
 
 TEXT = "# Встреча\n\nАнна Ветрова просила позвонить Олегу Рябинину: +7 900 555-01-43.\n"

@@ -3,7 +3,8 @@ import stat
 
 import pytest
 
-from pipeline.mask.vault import Vault, VaultError
+from pipeline.errors import VaultError
+from pipeline.vault.store import Vault
 from tests.masking import masked, outcome_of
 
 

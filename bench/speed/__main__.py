@@ -22,7 +22,7 @@ import psutil
 from bench.speed import inputs
 from bench.speed.processes import Cost, cost_of
 from pipeline import mask_text
-from pipeline.folders.layout import vault_path
+from pipeline.places import vault_path
 
 _BASELINES = Path(__file__).with_name("baselines.py")
 _MESSAGE = "Ксения Бортникова просит перезвонить ей по номеру +7 900 555-01-27 до пятницы."

@@ -17,7 +17,7 @@ from reportlab.platypus import LongTable, Paragraph, SimpleDocTemplate
 
 from bench.quality import load_samples
 from pipeline.detect.finding import Entity
-from pipeline.mask.vault import Vault
+from pipeline.vault.store import Vault
 
 _SYLLABLES = [consonant + vowel for consonant in "бвгдзклмнпрстхчш" for vowel in "аеиоу"]
 _MEN = ["Глеб", "Олег", "Тимур", "Павел", "Игорь", "Рустам", "Антон", "Денис", "Марат", "Борис", "Степан", "Юрий"]

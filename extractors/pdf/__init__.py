@@ -24,7 +24,7 @@ def read_pdf(data: bytes) -> Document:
     import pypdfium2 as pdfium
 
     from extractors.pdf.annotations import read_side_parts
-    from extractors.pdf.layout import lay_out
+    from extractors.pdf.reading_order import lay_out
 
     with _PDFIUM:
         try:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from pipeline.auditor.config import Auditor
 from pipeline.auditor.ollama import PROMPT
+from pipeline.system.database import connect
 
 VERSION = 1
 """Part of every key. Raise it when the same reply would give other offsets."""
@@ -54,13 +55,11 @@ def _key(auditor: Auditor, chunk: str) -> bytes:
 @contextmanager
 def _database(path: str) -> Iterator[sqlite3.Connection]:
     """A cache that cannot be used only costs time: a worker on another machine has no RED."""
-    with suppress(OSError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     try:
-        db = sqlite3.connect(path, isolation_level=None)
+        db = connect(Path(path))
         db.execute(_SCHEMA)
-    except sqlite3.Error:
-        db = sqlite3.connect(":memory:")
+    except (OSError, sqlite3.Error):
+        db = connect(None)
         db.execute(_SCHEMA)
     with closing(db), suppress(sqlite3.Error):
         yield db

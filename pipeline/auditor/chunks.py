@@ -12,11 +12,11 @@ from extractors.document import Block, Document
 from pipeline import gate
 from pipeline.detect.detection import Detection
 from pipeline.detect.finding import Finding
-from pipeline.detect.view import BLANK, View
 from pipeline.gate.survivors import Secrets
 from pipeline.labels import LABEL, format_label, parse_label
-from pipeline.mask.render import Rendered, fragments_of
+from pipeline.language.view import BLANK, View
 from pipeline.mask.replace import replace_findings
+from pipeline.writers.markdown import Rendered, fragments_of
 from presets.policy import Policy
 
 CHUNK_CHARACTERS = 2000

@@ -11,11 +11,10 @@ from typing import Any, Literal, Unpack
 from extractors import read_text
 from extractors.clean import clean_text
 from extractors.document import Document
-from pipeline import steps
-from pipeline.api import LabelMapping, Masked, mask_with, unmask
+from pipeline.activity.log import Event
+from pipeline.api import LabelMapping, Masked, mask_content, unmask
 from pipeline.auditor import AuditorError
 from pipeline.chat.models import Message, Model, ModelError, choose_model
-from pipeline.folders.audit import Event
 from pipeline.outcome import Hold
 from pipeline.settings import Options, Settings, make_settings
 
@@ -105,8 +104,7 @@ def converse(
 
 
 def _mask(turns: Sequence[Message], mapping: LabelMapping | None, options: Options) -> Masked:
-    settings = chat_settings(options)
-    return mask_with(lambda: steps.analyse_document(_as_document(turns), (), settings), settings, mapping)
+    return mask_content(_as_document(turns), (), chat_settings(options), mapping)
 
 
 def chat_settings(options: Mapping[str, Any]) -> Settings:

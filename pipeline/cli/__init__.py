@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from pipeline.cli.errors import BROKE, INTERRUPTED, OK, USAGE, UsageError
+from pipeline.system.startup import ONE_THREAD, restart_in_utf8
 
 _COMMAND_MODULES = ("batch", "single", "chat", "presets", "oversight", "quarantine", "vault", "serve")
 _EXIT_CODES = "exit codes: 0 all green, 1 the run broke, 2 wrong usage, 3 something was withheld or quarantined"
@@ -17,7 +18,7 @@ _EXIT_CODES = "exit codes: 0 all green, 1 the run broke, 2 wrong usage, 3 someth
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
-        _restart_in_utf8()
+        restart_in_utf8()
     _prepare_process()
     try:
         code = _dispatch(argv)
@@ -61,24 +62,15 @@ def _dispatch(argv: Sequence[str] | None) -> int:
 
 
 def _explain(error: Exception) -> tuple[int, str]:
-    from pipeline.folders.faults import LayoutError, NotFound, explain
+    from pipeline.errors import LayoutError, NotFound, explain
     from presets.policy import PolicyError
 
     wrong_usage = isinstance(error, UsageError | PolicyError | LayoutError | NotFound)
     return (USAGE, str(error)) if wrong_usage else (BROKE, explain(error))
 
 
-def _restart_in_utf8() -> None:
-    """Under another locale Python cannot spell Russian file names, and fixes their encoding before we start."""
-    if sys.getfilesystemencoding() != "utf-8":
-        command = [sys.executable, "-P", "-m", "pipeline", *sys.argv[1:]]
-        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
-
-
 def _prepare_process() -> None:
-    # The matrices are small, so BLAS threads only fight the workers for cores. Read when numpy is imported.
-    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ[variable] = "1"
+    os.environ.update(ONE_THREAD)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # Started with the stream closed.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import signal
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
@@ -11,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.cli.errors import OK, WITHHELD
 from pipeline.cli.flags import add_masking_flags, number, options_from
+from pipeline.system.startup import unwind_on_signals
 
 if TYPE_CHECKING:
     from pipeline.cli.display import Display
-    from pipeline.folders.executor import Executor
     from pipeline.folders.workspace import Workspace
+    from pipeline.workers.protocol import Executor
 
 _DAY = 86_400
 
@@ -62,12 +62,10 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def _open(args: argparse.Namespace, channel: str, display: Display) -> Iterator[Workspace]:
-    from pipeline.folders.limits import MEMORY_MB, Limits
     from pipeline.folders.workspace import Workspace
+    from pipeline.workers.limits import MEMORY_MB, Limits
 
-    # Stopping anywhere is safe, so a signal simply unwinds. A background job starts with SIGINT ignored.
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, signal.default_int_handler)
+    unwind_on_signals()  # Stopping anywhere is safe.
     limits = Limits(args.jobs, args.timeout, args.max_memory or MEMORY_MB)
     with (
         _cluster(args, limits.memory_mb) as executor,
@@ -81,7 +79,7 @@ def _open(args: argparse.Namespace, channel: str, display: Display) -> Iterator[
 def _cluster(args: argparse.Namespace, memory_mb: int) -> AbstractContextManager[Executor | None]:
     if getattr(args, "scheduler", None) is None:
         return nullcontext()
-    from pipeline.folders.cluster import Certificates, Cluster
+    from pipeline.workers.dask_cluster import Certificates, Cluster
 
     return closing(Cluster(args.scheduler, Certificates(args.tls_ca_file, args.tls_cert, args.tls_key), memory_mb))
 
@@ -98,7 +96,7 @@ def _run(args: argparse.Namespace) -> int:
 
 def _watch(args: argparse.Namespace) -> int:
     from pipeline.cli.display import Display
-    from pipeline.folders.daemon import Timing, watch
+    from pipeline.folders.watch.daemon import Timing, watch
 
     with Display(args.json, watching=True) as display:
         try:

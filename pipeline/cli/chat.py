@@ -16,8 +16,8 @@ from pipeline.cli.errors import BROKE, OK, WITHHELD, UsageError
 from pipeline.cli.flags import add_masking_flags, options_from
 
 if TYPE_CHECKING:
+    from pipeline.activity.log import Event
     from pipeline.chat import Reply
-    from pipeline.folders.audit import Event
 
 _MAX_BYTES = 2**20
 _PASTE_SECONDS = 0.05
@@ -48,7 +48,7 @@ def register(commands: Any) -> None:
 def _chat(args: argparse.Namespace) -> int:
     from pipeline.chat import Demo, choose_model, converse
     from pipeline.chat.conversation import chat_settings
-    from pipeline.folders.layout import POLICY
+    from pipeline.places import POLICY
 
     options = options_from(args, args.red / POLICY)
     chat_settings(options)  # A wrong policy is refused before the user types anything.
@@ -75,8 +75,10 @@ def _chat(args: argparse.Namespace) -> int:
 @contextmanager
 def _audit_log(red: Path) -> Iterator[Callable[[Event], None]]:
     """Not through a workspace, since chat neither reads nor makes a vault."""
-    from pipeline.folders.audit import AuditLog
-    from pipeline.folders.layout import STATE, check_red, lock, prepare_red, real
+    from pipeline.activity.log import AuditLog
+    from pipeline.places import STATE, check_red, prepare_red
+    from pipeline.system.files import real
+    from pipeline.system.locks import lock
 
     check_red(red := real(red))
     prepare_red(red, _say)
@@ -170,7 +172,7 @@ def _say(message: str) -> None:
 
 def _print(text: str, stream: TextIO) -> None:
     """A model's text keeps its lines and tabs, and no other power over the terminal."""
-    from pipeline.folders.notes import printable
+    from pipeline.folders.quarantine_notes import printable
 
     for line in text.rstrip().splitlines():
         print("\t".join(map(printable, line.split("\t"))), file=stream, flush=True)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 from pipeline.cli.terminal import STYLES, console, print_json, print_table
 from pipeline.folders.ledger import Record
-from pipeline.folders.notes import printable
 from pipeline.folders.progress import Listener, Result, Summary, exposure_message
+from pipeline.folders.quarantine_notes import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -30,9 +30,9 @@ def register(commands: Any) -> None:
 def _status(args: argparse.Namespace) -> int:
     from datetime import datetime
 
+    from pipeline.activity.log import RESULTS
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.audit import RESULTS
-    from pipeline.folders.review import overview
+    from pipeline.folders.owner.held_files import overview
 
     def when(time: int | None) -> str | None:
         return datetime.fromtimestamp(time).astimezone().isoformat(" ") if time else None
@@ -62,7 +62,7 @@ def _verify(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.verify import PROBLEMS, verify
+    from pipeline.folders.owner.verify import PROBLEMS, verify
 
     with opened(args) as space:
         found = verify(space)
@@ -82,10 +82,10 @@ def _verify(args: argparse.Namespace) -> int:
 def _report(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
+    from pipeline.activity.report import report_of_period, report_of_run
+    from pipeline.activity.report_page import heading, page, sections
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.layout import real
-    from pipeline.folders.report import report_of_period, report_of_run
-    from pipeline.folders.report_page import heading, page, sections
+    from pipeline.system.files import real
 
     period = args.since or args.until or args.all
     if period and args.run:

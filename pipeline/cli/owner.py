@@ -15,7 +15,7 @@ from pipeline.cli.flags import add_owner_flags
 if TYPE_CHECKING:
     from pipeline.folders.progress import Summary
     from pipeline.folders.workspace import Workspace
-    from pipeline.mask.vault import Entry
+    from pipeline.vault.store import Entry
 
 
 def add_command(
@@ -58,7 +58,7 @@ def change(args: argparse.Namespace, action: Callable[[Workspace], Summary], don
 
 def confirm(args: argparse.Namespace, question: str, entries: Iterable[Entry]) -> None:
     """A mistyped number would name someone else, so a terminal is shown whom an act with no way back touches."""
-    from pipeline.folders.notes import printable
+    from pipeline.folders.quarantine_notes import printable
 
     if args.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return

@@ -34,14 +34,14 @@ def register(commands: Any) -> None:
 
 
 def allow(args: argparse.Namespace) -> int:
-    from pipeline.folders.corrections import never_hide
+    from pipeline.folders.owner.corrections import never_hide
 
     return change(args, lambda space: never_hide(space, " ".join(args.words)), f"Never hidden {_STICKS}")
 
 
 def _hide(args: argparse.Namespace) -> int:
-    from pipeline.folders.corrections import always_hide
-    from pipeline.mask.curation import as_label
+    from pipeline.folders.owner.corrections import always_hide
+    from pipeline.vault.editing import as_label
 
     if as_label(phrase := " ".join(args.words)):
         raise UsageError("that is a label, which is hidden already; give the words themselves")
@@ -49,25 +49,25 @@ def _hide(args: argparse.Namespace) -> int:
 
 
 def _undo(args: argparse.Namespace) -> int:
-    from pipeline.folders.corrections import undo
+    from pipeline.folders.owner.corrections import undo
 
     return change(args, lambda space: undo(space, " ".join(args.words)), "The correction is taken back.")
 
 
 def _retry(args: argparse.Namespace) -> int:
-    from pipeline.folders.review import held_files, retry
+    from pipeline.folders.owner.held_files import held_files, retry
 
     return change(args, lambda space: retry(space, _ids(space, args.files) or [each.id for each in held_files(space)]))
 
 
 def _release(args: argparse.Namespace) -> int:
-    from pipeline.folders.review import release
+    from pipeline.folders.owner.held_files import release
 
     return change(args, lambda space: release(space, _ids(space, args.files)), "Released; the audit log records it.")
 
 
 def _ids(space: Workspace, references: list[str]) -> list[int | None]:
-    from pipeline.folders.review import find_file
+    from pipeline.folders.owner.held_files import find_file
 
     return [find_file(space, reference).id for reference in references]
 
@@ -75,8 +75,8 @@ def _ids(space: Workspace, references: list[str]) -> list[int | None]:
 def _list(args: argparse.Namespace) -> int:
     from pipeline.cli.display import as_json
     from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.owner.held_files import held_files
     from pipeline.folders.progress import Result
-    from pipeline.folders.review import held_files
 
     with opened(args) as space:
         records = held_files(space)
@@ -96,9 +96,9 @@ def _show(args: argparse.Namespace) -> int:
 
     from pipeline.cli.display import as_json
     from pipeline.cli.terminal import print_json
-    from pipeline.folders.notes import MAX_PLACES, next_steps, printable
+    from pipeline.folders.owner.held_files import find_file
     from pipeline.folders.progress import Result
-    from pipeline.folders.review import find_file
+    from pipeline.folders.quarantine_notes import MAX_PLACES, next_steps, printable
 
     with opened(args) as space:
         record = find_file(space, args.file)
@@ -119,7 +119,7 @@ def _print_hold(hold: Hold) -> None:
     from rich.text import Text
 
     from pipeline.cli.terminal import console
-    from pipeline.folders.notes import marked, printable
+    from pipeline.folders.quarantine_notes import marked, printable
 
     print(f"\n{printable(': '.join(filter(None, [hold.place, hold.summary])))}")
     if hold.words:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import errno
 import os
-import signal
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from pipeline.cli.errors import OK, UsageError
 from pipeline.cli.flags import add_masking_flags, number, options_from
+from pipeline.system.startup import unwind_on_signals
 
 if TYPE_CHECKING:
     import socket
@@ -47,9 +47,7 @@ def _serve(args: argparse.Namespace) -> NoReturn:
 
     if not all(map(find_spec, _EXTRA)):
         raise UsageError("`serve` needs the server extra; in the project's folder, run: pip install -e '.[server]'")
-    # A background job starts with SIGINT ignored.
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, signal.default_int_handler)
+    unwind_on_signals()
     with _listen(args.port) as listener, suppress(KeyboardInterrupt):
         _run(args, listener)
     # All is closed. An ordinary exit would wait for minutes for any thread that still waits for a model.
@@ -73,11 +71,11 @@ def _run(args: argparse.Namespace, listener: socket.socket) -> None:
     import logging
 
     from pipeline.chat import choose_model
-    from pipeline.folders.layout import POLICY
-    from pipeline.folders.limits import MEMORY_MB, Limits
+    from pipeline.places import POLICY
     from pipeline.server.app import run
     from pipeline.server.service import open_service
     from pipeline.settings import Options
+    from pipeline.workers.limits import MEMORY_MB, Limits
 
     # Only our own lines: those of a library can quote a request.
     handler = logging.StreamHandler()

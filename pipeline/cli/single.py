@@ -15,9 +15,9 @@ from pipeline.cli.errors import OK, WITHHELD, UsageError
 from pipeline.cli.flags import add_masking_flags, options_from
 
 if TYPE_CHECKING:
-    from pipeline.mask.vault import Vault
     from pipeline.outcome import Hold, Outcome
     from pipeline.settings import Settings
+    from pipeline.vault.store import Vault
 
 _PIPE = "-"
 _PIPE_NAME = "stdin"
@@ -94,7 +94,7 @@ def mask(args: argparse.Namespace) -> int:
 
 
 def _settings(args: argparse.Namespace) -> Settings:
-    from pipeline.folders.layout import POLICY
+    from pipeline.places import POLICY
     from pipeline.settings import make_settings
 
     options = options_from(args, Path("red", POLICY))
@@ -105,15 +105,15 @@ def _settings(args: argparse.Namespace) -> Settings:
 
 def _process(data: bytes, name: str, settings: Settings, path: Path | None) -> Outcome:
     """The mapping is saved before anyone can see a label that is in it."""
-    from pipeline import steps
-    from pipeline.mask.mapping_file import continuing
-    from pipeline.mask.vault import Vault
+    from pipeline.steps.single import process
+    from pipeline.vault.mapping_file import continuing
+    from pipeline.vault.store import Vault
 
     if path is None:
         with closing(Vault()) as vault:
-            return steps.process(data, [name], settings, vault)
+            return process(data, [name], settings, vault).outcome
     with continuing(path) as mapping:
-        outcome = steps.process(data, [name], settings, mapping.vault)
+        outcome = process(data, [name], settings, mapping.vault).outcome
         if outcome.content is not None and settings.gives_labels(outcome.preset or "default"):
             mapping.save()
         return outcome
@@ -148,7 +148,7 @@ def explain_holds(holds: Sequence[Hold]) -> None:
 
 
 def unmask(args: argparse.Namespace) -> int:
-    from pipeline.mask.restore import RestoreError, restore_file
+    from pipeline.restore import RestoreError, restore_file
 
     source, output = _path_of(args.file), _path_of(_PIPE if args.output is None else args.output)
     # Read first: in `mask - | model | unmask -` the mapping is complete only once the answer has come.
@@ -174,9 +174,9 @@ def unmask(args: argparse.Namespace) -> int:
 
 
 def _open_labels(mapping: Path | None, red: Path | None, answer: Path | None) -> tuple[Path, Vault]:
-    from pipeline.folders.layout import vault_path
-    from pipeline.mask.mapping_file import MappingFile
-    from pipeline.mask.vault import Vault
+    from pipeline.places import vault_path
+    from pipeline.vault.mapping_file import MappingFile
+    from pipeline.vault.store import Vault
 
     if not mapping and not red:
         mapping = _guess_mapping(answer, vault_path(Path("red")).is_file())
@@ -245,7 +245,7 @@ def _same_place(one: Path, other: Path) -> bool:
 
 
 def _write(output: Path | None, content: bytes, *, binary: bool, private: bool) -> None:
-    from pipeline.mask.mapping_file import PRIVATE, write_whole
+    from pipeline.system.files import write_whole
 
     if output is None:
         if binary and sys.stdout.isatty():
@@ -256,7 +256,7 @@ def _write(output: Path | None, content: bytes, *, binary: bool, private: bool) 
         with output.open("ab") as stream:
             stream.write(content)
     else:
-        write_whole(output, content, PRIVATE if private else 0o666)
+        write_whole(output, content, private=private)
 
 
 def _is_stream(path: Path) -> bool:

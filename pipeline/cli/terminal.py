@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pipeline.folders.notes import printable
+from pipeline.folders.quarantine_notes import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -11,8 +11,8 @@ from pipeline.cli.owner import add_command, add_group, change, confirm, opened, 
 from pipeline.cli.quarantine import allow
 
 if TYPE_CHECKING:
+    from pipeline.folders.owner.vault_actions import Found
     from pipeline.folders.progress import Summary
-    from pipeline.folders.upkeep import Found
     from pipeline.folders.workspace import Workspace
 
 _FILES_SHOWN = 5
@@ -47,7 +47,7 @@ def _stats(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.mask.curation import stats
+    from pipeline.vault.editing import stats
 
     with opened(args) as space:
         counted = stats(space.vault)
@@ -62,7 +62,7 @@ def _stats(args: argparse.Namespace) -> int:
 
 def _find(args: argparse.Namespace) -> int:
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.upkeep import find
+    from pipeline.folders.owner.vault_actions import find
 
     with opened(args) as space:
         rows = [_described(found) for found in find(space, " ".join(args.words))]
@@ -99,7 +99,7 @@ def _cells(row: dict[str, Any]) -> tuple[str, ...]:
 
 def _forget(args: argparse.Namespace) -> int:
     from pipeline.cli.terminal import print_table
-    from pipeline.folders.upkeep import entries_to_erase, forget
+    from pipeline.folders.owner.vault_actions import entries_to_erase, forget
 
     with opened(args) as space:
         entries = entries_to_erase(space, " ".join(args.words))
@@ -118,7 +118,7 @@ def _forget(args: argparse.Namespace) -> int:
 
 
 def _merge(args: argparse.Namespace) -> int:
-    from pipeline.folders.corrections import merge, one_entry
+    from pipeline.folders.owner.corrections import merge, one_entry
 
     def act(space: Workspace) -> Summary:
         confirm(args, "Write the second as the first?", [one_entry(space, each) for each in (args.kept, args.other)])
@@ -128,7 +128,7 @@ def _merge(args: argparse.Namespace) -> int:
 
 
 def _export(args: argparse.Namespace) -> int:
-    from pipeline.folders.upkeep import export_mapping
+    from pipeline.folders.owner.vault_actions import export_mapping
 
     path = args.output or args.file or Path("mapping.json")
     with opened(args) as space:
@@ -140,7 +140,7 @@ def _export(args: argparse.Namespace) -> int:
 def _backup(args: argparse.Namespace) -> int:
     import time
 
-    from pipeline.folders.upkeep import back_up
+    from pipeline.folders.owner.vault_actions import back_up
 
     path = args.output or args.file or Path()
     if path.is_dir():
@@ -152,7 +152,7 @@ def _backup(args: argparse.Namespace) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from pipeline.folders.upkeep import import_mapping
+    from pipeline.folders.owner.vault_actions import import_mapping
 
     with opened(args, create=True) as space:
         added, summary = import_mapping(space, args.file)
@@ -163,7 +163,7 @@ def _import(args: argparse.Namespace) -> int:
 
 def _tell(args: argparse.Namespace, message: str, facts: dict[str, object]) -> None:
     from pipeline.cli.terminal import print_json
-    from pipeline.folders.notes import printable
+    from pipeline.folders.quarantine_notes import printable
 
     if wants_json(args):
         print_json(facts)

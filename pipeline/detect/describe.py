@@ -7,13 +7,13 @@ import re
 from pipeline.detect.finding import Entity
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
-from pipeline.detect.lexicon import look_up
 from pipeline.detect.organisations.finder import bare_name, key_of
-from pipeline.detect.people.declension import CASES
 from pipeline.detect.people.linking import Person
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.spread import identifier_terms
-from pipeline.detect.view import View
+from pipeline.language.declension import CASES
+from pipeline.language.lexicon import look_up
+from pipeline.language.view import View
 from presets.words import words
 
 _NAME_WORD = re.compile(r"(?:[^\W\d_]\.)+|[^\W\d_]+(?:[-'][^\W\d_]+)*")

@@ -11,26 +11,26 @@ from operator import attrgetter
 
 from extractors.document import Document
 from pipeline.detect import spread
+from pipeline.detect.columnar import EntitiesByKey, FindingsByText
 from pipeline.detect.describe import describe
+from pipeline.detect.document_texts import PATH, PROSE, Joined, Layout, lay_out
 from pipeline.detect.finding import Entity, Finding
 from pipeline.detect.headers import IDENTIFIERS
 from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.identifiers.birth import find_after_names
 from pipeline.detect.identifiers.contract import find_private
-from pipeline.detect.layout import PATH, PROSE, Joined, Layout, lay_out
-from pipeline.detect.memo import memo
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
-from pipeline.detect.packed import EntitiesByKey, FindingsByText
 from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, name_in_cell
 from pipeline.detect.people.finder import Clues, find_people
 from pipeline.detect.people.linking import Person, link_names
 from pipeline.detect.people.mentions import Mention
 from pipeline.detect.people.parsing import Name
-from pipeline.detect.phrases import phrases_of
-from pipeline.detect.tokens import Tokens
-from pipeline.detect.view import BARRIER, View, blank_out, is_its_own_view
 from pipeline.labels import LABEL, parse_label
+from pipeline.language.memo import memo
+from pipeline.language.phrases import phrases_of
+from pipeline.language.tokens import Tokens
+from pipeline.language.view import BARRIER, View, blank_out, is_its_own_view
 from presets.policy import Policy
 
 _HAS_LETTER = re.compile(r"[^\W\d_]").search

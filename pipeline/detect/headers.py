@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from pipeline.detect.cue_table import CueTable
-from pipeline.detect.view import View
+from pipeline.language.cue_table import CueTable
+from pipeline.language.view import View
 from presets.words import word_file, words
 
 IDENTIFIERS = frozenset(

@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pipeline.detect.lexicon import look_up
-from pipeline.detect.memo import memo
-from pipeline.detect.phrases import stem
-from pipeline.detect.pieces import Pieces, stretches
+from pipeline.language.lexicon import look_up
+from pipeline.language.memo import memo
+from pipeline.language.phrases import stem
+from pipeline.language.word_scan import WordScan, stretches
 
 SHORTEST_NUMBER = 9
 """Shorter numbers are too often someone else's sum or count to spread beyond their own document."""
@@ -107,7 +107,7 @@ def _code_sightings(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _name_sightings(text: str) -> Iterator[tuple[int, int, str]]:
-    pieces = Pieces(_WORD, text)
+    pieces = WordScan(_WORD, text)
     for index, (term, first_name) in pieces.judged(_name_terms):
         if term:
             yield *pieces.span(index), term

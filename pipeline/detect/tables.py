@@ -8,7 +8,7 @@ from itertools import pairwise
 from extractors.document import Table
 from pipeline.detect.headers import IDENTIFIERS, is_bare_name, kind_of
 from pipeline.detect.identifiers import find_identifiers
-from pipeline.detect.view import View
+from pipeline.language.view import View
 
 Row = Sequence[str]
 Kinds = Sequence[str | None]

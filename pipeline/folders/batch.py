@@ -9,16 +9,16 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.folders import holds
-from pipeline.folders.database import transaction
-from pipeline.folders.faults import LayoutError
-from pipeline.folders.layout import real
+from pipeline import failures
+from pipeline.errors import LayoutError
 from pipeline.folders.ledger import Record, digest_of
-from pipeline.folders.programs import Programs
 from pipeline.folders.progress import Result, Summary
-from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, snapshot, source_at, stamp_at
+from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, snapshot, source_at
 from pipeline.folders.withdraw import drop, reconcile
 from pipeline.folders.workspace import Options, Workspace, dump_options
+from pipeline.system.database import transaction
+from pipeline.system.files import real, stamp_at
+from pipeline.system.programs import Programs
 from presets.policy import PolicyError
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Batch:
     def _still_holds(self, record: Record, fingerprint: str, retry: bool) -> bool:
         if record.stale or record.fingerprint != fingerprint:
             return False
-        if retry and not holds.PASSING.isdisjoint(record.causes.split()):
+        if retry and not failures.PASSING.isdisjoint(record.causes.split()):
             return False
         return not record.causes or record.programs == self._programs.state(record.causes)
 

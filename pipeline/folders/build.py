@@ -1,27 +1,30 @@
-"""The steps for many files at once: analyse all, learn from all, then produce and publish."""
+"""Many files driven at once, and then published."""
 
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pipeline.folders import holds
-from pipeline.folders.executor import Task, run_tasks
+from pipeline import failures
+from pipeline.folders.green_names import readable_path
 from pipeline.folders.ledger import UNLABELLED, Record, digest_of, hash_terms, label_name
-from pipeline.folders.names import readable_path
-from pipeline.folders.notes import printable
-from pipeline.folders.programs import Programs
 from pipeline.folders.publish import Publisher, Trace
+from pipeline.folders.quarantine_notes import printable
 from pipeline.folders.slow_reads import Read, SlowReads
-from pipeline.folders.sources import Source, snapshot, stamp_at
+from pipeline.folders.sources import Source, snapshot
 from pipeline.folders.spool import Slot, Spool
 from pipeline.folders.withdraw import follow_vault
 from pipeline.folders.workspace import Workspace
-from pipeline.mask.learn import Known, Lesson, learn, recall
 from pipeline.outcome import Hold, Outcome, quarantined
+from pipeline.steps.driver import drive
+from pipeline.steps.learning import Known, Lesson
+from pipeline.system.files import stamp_at
+from pipeline.system.programs import Programs
+from pipeline.workers.protocol import Task, result_of
+from pipeline.workers.scheduling import run_tasks
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -51,38 +54,60 @@ def build(
 ) -> set[int | None]:
     """Returns the files that got a result. With `slow`, one that is slow or still changing is left for later."""
     with closing(Spool(space.scratch)) as spool:
-        return _Build(space, spool, options, slow).run(sources, Publisher(space, programs))
+        publisher = Publisher(space, programs)
+        drive(_Files(space, spool, sources, options, publisher, slow), space.vault)
+        return publisher.published
 
 
-class _Build:
-    def __init__(self, space: Workspace, spool: Spool, options: str, slow: SlowReads | None) -> None:
+class _Files:
+    """The `Documents` of a batch: their steps run in the workers, and they wait in the spool."""
+
+    def __init__(
+        self,
+        space: Workspace,
+        spool: Spool,
+        sources: Sequence[Source],
+        options: str,
+        publisher: Publisher,
+        slow: SlowReads | None,
+    ) -> None:
+        self._by_name = [_Job(source) for source in sorted(sources, key=lambda each: (each.name, each.root.key))]
+        self._largest_first = sorted(self._by_name, key=lambda job: -job.source.size)
+        self._publisher = publisher
         self._space, self._spool, self._options, self._slow = space, spool, options, slow
         settings = space.settings(options)
         # Corrections stay out of the fingerprint: each one withdraws just the files that it touches.
         self._fingerprint, self._audited = settings.fingerprint, settings.auditor is not None
         self._settings = pickle.dumps(settings.changed(**space.vault.corrections()))
 
-    def run(self, sources: Sequence[Source], publisher: Publisher) -> set[int | None]:
-        by_name = [_Job(source) for source in sorted(sources, key=lambda each: (each.name, each.root.key))]
-        largest_first = sorted(by_name, key=lambda job: -job.source.size)
-        self._analyse(largest_first)
-        self._learn(by_name)
-        follow_vault(self._space)
-        for job, outcome in self._produce([job for job in largest_first if job.lesson or job.outcome]):
-            self._hand_over(job, outcome, publisher)
-        publisher.flush()
-        return publisher.published
-
-    def _analyse(self, jobs: Sequence[_Job]) -> None:
+    def analyse(self) -> None:
+        jobs = self._largest_first
         self._space.listener.stage("Reading", sum(job.cost for job in jobs))
         adopt = self._leave_running if self._slow else None
         for job, reply in run_tasks(self._space.executor, self._analysis_tasks(jobs), len(jobs), adopt):
             self._take_analysis(job, reply)
 
+    def lessons(self, stage: str) -> Iterator[tuple[_Job, Lesson, str]]:
+        self._space.listener.stage(stage, len(self._by_name))
+        for job in self._by_name:
+            if job.lesson:
+                yield job, pickle.loads(self._spool.get(job.lesson)), printable(job.source.name)
+            self._space.listener.advance(1)
+
+    def keep(self, job: _Job, lesson: Lesson, known: Known) -> None:
+        job.known, job.trace = self._spooled(known), self._spooled(_trace(lesson, known))
+
+    def produce(self) -> None:
+        follow_vault(self._space)
+        for job, outcome in self._outcomes([job for job in self._largest_first if job.lesson or job.outcome]):
+            self._hand_over(job, outcome)
+        self._publisher.flush()
+
     def _take_analysis(self, job: _Job, reply: bytes | Hold) -> None:
-        result = quarantined(reply) if isinstance(reply, Hold) else pickle.loads(reply)
+        if isinstance(result := result_of(reply), Hold):
+            result = quarantined(result)
         if isinstance(result, Outcome):
-            job.outcome = self._keep(result)
+            job.outcome = self._spooled(result)
         else:
             job.lesson, job.analysis = map(self._spool.put, result)
         self._space.listener.advance(job.cost)
@@ -105,29 +130,7 @@ class _Build:
             else:
                 yield job, self._task("analyse", job, data, readable_path(job.source.name))
 
-    def _learn(self, jobs: Sequence[_Job]) -> None:
-        """In one transaction and in sorted order: labels depend neither on the workers nor on where a run died."""
-        vault = self._space.vault
-
-        def each(stage: str, step: Callable[[_Job, Lesson, str], None]) -> None:
-            self._space.listener.stage(stage, len(jobs))
-            for job in jobs:
-                if job.lesson:
-                    step(job, pickle.loads(self._spool.get(job.lesson)), printable(job.source.name))
-                self._space.listener.advance(1)
-
-        with vault.transaction():
-            each("Learning", lambda _, lesson, origin: learn(lesson, vault, origin))
-            mark = None
-            # Recalling can teach too, and what it teaches must reach the files that came before.
-            while mark != (mark := vault.last_mark()):
-                each("Labelling", self._recall)
-
-    def _recall(self, job: _Job, lesson: Lesson, origin: str) -> None:
-        known = recall(lesson, self._space.vault, origin)
-        job.known, job.trace = self._keep(known), self._keep(_trace(lesson, known))
-
-    def _produce(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Outcome]]:
+    def _outcomes(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Outcome]]:
         """In the order given, whichever worker ends first, since that order settles clashing names."""
         listener = self._space.listener
         listener.stage("Masking", sum(job.cost for job in jobs))
@@ -135,8 +138,10 @@ class _Build:
         for job in jobs:
             while not job.outcome:
                 finished, reply = next(results)
-                finished.outcome = self._keep(quarantined(reply)) if isinstance(reply, Hold) else self._spool.put(reply)
-            yield job, pickle.loads(self._spool.get(job.outcome))
+                finished.outcome = (
+                    self._spooled(quarantined(reply)) if isinstance(reply, Hold) else self._spool.put(reply)
+                )
+            yield job, result_of(self._spool.get(job.outcome))
             listener.advance(job.cost)
 
     def _production_tasks(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Task]]:
@@ -148,21 +153,21 @@ class _Build:
                 released = (job.source.root.key, job.source.name, f"{job.digest} {self._fingerprint}") in releases
                 yield job, self._task("produce", job, *map(self._spool.get, (job.analysis, job.known)), released)
 
-    def _hand_over(self, job: _Job, outcome: Outcome, publisher: Publisher) -> None:
+    def _hand_over(self, job: _Job, outcome: Outcome) -> None:
         source = job.source
         if source.stamp and stamp_at(source.path) != source.stamp:
             if self._slow:
                 return
-            outcome = quarantined(holds.CHANGING)
+            outcome = quarantined(failures.CHANGING)
         record = self._space.ledger.find(source.root.key, source.name) or Record(None, source.root.key, source.name)
         record.stamp, record.digest = source.stamp, job.digest
         record.options, record.fingerprint = self._options, self._fingerprint
-        publisher.add(record, outcome, pickle.loads(self._spool.get(job.trace)) if job.trace else Trace())
+        self._publisher.add(record, outcome, pickle.loads(self._spool.get(job.trace)) if job.trace else Trace())
 
     def _task(self, step: str, job: _Job, *arguments: object) -> Task:
-        return Task(step, self._settings, pickle.dumps(arguments), job.seconds)
+        return Task.of(step, self._settings, *arguments, seconds=job.seconds)
 
-    def _keep(self, value: object) -> Slot:
+    def _spooled(self, value: object) -> Slot:
         return self._spool.put(pickle.dumps(value))
 
 

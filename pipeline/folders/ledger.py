@@ -13,8 +13,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from pipeline.folders.database import open_database
 from pipeline.outcome import Hold, Status
+from pipeline.system.database import open_database
 
 VERSION = 1
 UNLABELLED = "*"

@@ -6,16 +6,16 @@ import json
 import time
 from dataclasses import dataclass, field
 
+from pipeline.activity.log import Event
 from pipeline.folders import green
-from pipeline.folders.audit import Event
-from pipeline.folders.database import transaction
+from pipeline.folders.green_names import Namer
 from pipeline.folders.ledger import Record, digest_of
-from pipeline.folders.names import Namer
-from pipeline.folders.notes import write_note
-from pipeline.folders.programs import Programs
-from pipeline.folders.sources import stamp_at
+from pipeline.folders.quarantine_notes import write_note
 from pipeline.folders.workspace import Workspace
 from pipeline.outcome import Outcome
+from pipeline.system.database import transaction
+from pipeline.system.files import stamp_at
+from pipeline.system.programs import Programs
 
 _GROUP_FILES = 256
 _GROUP_BYTES = 32 * 2**20

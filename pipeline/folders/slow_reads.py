@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.folders.layout import READING_LOCK, STATE, Presence
 from pipeline.folders.sources import Source
 from pipeline.outcome import Hold
+from pipeline.places import READING_LOCK, STATE
+from pipeline.system.locks import Presence
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from extractors.causes import Cause
 from extractors.limits import MAX_FILE_BYTES
-from pipeline.folders import holds
-from pipeline.folders.layout import POLICY, QUARANTINE, STATE
+from pipeline import failures
 from pipeline.outcome import Hold
+from pipeline.places import POLICY, QUARANTINE, STATE
+from pipeline.system.files import open_itself, stamp_of
 
 _NOT_A_DOCUMENT = re.compile(
     rf"{re.escape(STATE)}|\.git|\.gitkeep|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*"
@@ -55,18 +56,6 @@ def root_of(key: str, red: Path, green: Path) -> Root:
     return Root(red, "", {str(red / QUARANTINE), str(red / POLICY)})
 
 
-def stamp_of(status: os.stat_result) -> str:
-    """Changes with every write. The change time catches an edit that puts the modification time back."""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-
-
-def stamp_at(path: str | Path) -> str | None:
-    try:
-        return stamp_of(os.lstat(path))
-    except OSError:
-        return None
-
-
 def is_ignored(root: Root, name: str) -> bool:
     parts = name.split("/")
     inside = (os.path.join(root.path, *parts[:depth]) for depth in range(1, len(parts) + 1))
@@ -89,13 +78,13 @@ def scan(root: Root, under: str = "") -> Iterator[Source]:
                 children = (child for child in os.listdir(base + name) if not _NOT_A_DOCUMENT.fullmatch(child))
                 waiting += (f"{name}/{child}" if name else child for child in children)
             elif not name.lower().endswith(_UNFINISHED):
-                problem = None if stat.S_ISREG(status.st_mode) else holds.LINK
+                problem = None if stat.S_ISREG(status.st_mode) else failures.LINK
                 yield Source(root, name, stamp_of(status), status.st_size, problem)
         except OSError as error:
             if not name:
                 raise
             if not isinstance(error, FileNotFoundError | NotADirectoryError):
-                yield Source(root, name, "", 0, holds.io_error(error))
+                yield Source(root, name, "", 0, failures.io_error(error))
 
 
 def source_at(root: Root, name: str) -> Source | None:
@@ -118,13 +107,13 @@ def snapshot(source: Source) -> bytes | Hold:
         return Hold.unread(Cause.TOO_LARGE)
     try:
         # A link or a pipe may have taken the file's place since the scan.
-        with open(os.open(source.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with open_itself(source.path) as file:
             if stamp_of(os.fstat(file.fileno())) != source.stamp:
-                return holds.CHANGING
+                return failures.CHANGING
             data = file.read(source.size + 1)
             whole = len(data) == source.size and stamp_of(os.fstat(file.fileno())) == source.stamp
     except FileNotFoundError:
-        return holds.CHANGING
+        return failures.CHANGING
     except OSError as error:
-        return holds.io_error(error)
-    return data if whole else holds.CHANGING
+        return failures.io_error(error)
+    return data if whole else failures.CHANGING

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 from pathlib import Path
 
+from pipeline.system.files import read_at
+
 Slot = tuple[int, int]
-_LONGEST_READ = 2**30
-"""The system cuts a read short at 2 GB."""
 
 
 class Spool:
@@ -23,10 +22,8 @@ class Spool:
         return self._size - len(data), len(data)
 
     def get(self, slot: Slot) -> bytes:
-        offset, size = slot
         self._file.flush()
-        starts = range(0, size, _LONGEST_READ)
-        return b"".join([os.pread(self._file.fileno(), min(size - at, _LONGEST_READ), offset + at) for at in starts])
+        return read_at(self._file, *slot)
 
     def close(self) -> None:
         self._file.close()

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
+from pipeline.activity.log import Event
 from pipeline.folders import green
-from pipeline.folders.audit import Event
-from pipeline.folders.database import transaction
 from pipeline.folders.ledger import Record
-from pipeline.folders.notes import write_note
+from pipeline.folders.quarantine_notes import write_note
 from pipeline.folders.workspace import Workspace
+from pipeline.system.database import transaction
 
 _TERMS_AT_ONCE = 10_000
 
@@ -84,7 +84,7 @@ def _really_shows(space: Workspace, record: Record, terms: set[str]) -> bool:
     """The index also holds the terms of withheld fragments, which nobody has seen."""
     if record.status != "partial" or not record.output:
         return True
-    from pipeline.folders.shown import terms_shown
+    from pipeline.steps.read_back import terms_shown
 
     try:
         found = terms_shown((space.green / record.output).read_bytes(), record.output)

@@ -11,27 +11,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from pipeline.folders.audit import AuditLog, audit_path
-from pipeline.folders.database import copy_database
-from pipeline.folders.executor import Executor
-from pipeline.folders.faults import NotFound
-from pipeline.folders.layout import (
-    POLICY,
-    READING_LOCK,
-    STATE,
-    check_apart,
-    is_locked,
-    lock,
-    prepare_red,
-    real,
-    vault_path,
-)
+from pipeline.activity.log import AuditLog, audit_path
+from pipeline.errors import NotFound
 from pipeline.folders.ledger import Ledger
-from pipeline.folders.limits import Limits
 from pipeline.folders.progress import Listener
-from pipeline.folders.sources import Root, root_of, stamp_at
-from pipeline.mask.vault import Vault
+from pipeline.folders.sources import Root, root_of
+from pipeline.places import POLICY, READING_LOCK, STATE, check_apart, prepare_red, vault_path
 from pipeline.settings import Settings, make_settings
+from pipeline.system.database import copy_database
+from pipeline.system.files import make_private_folder, real, stamp_at
+from pipeline.system.locks import is_locked, lock
+from pipeline.vault.store import Vault
+from pipeline.workers.limits import Limits
+from pipeline.workers.protocol import Executor
 
 Options = Mapping[str, Any]
 """The keyword arguments of `make_settings`."""
@@ -86,7 +78,7 @@ class Workspace:
     @property
     def executor(self) -> Executor:
         if not self._executor:
-            from pipeline.folders.processes import Processes
+            from pipeline.workers.pool import Processes
 
             self._executor = self._own_executor = Processes(self.limits, self.scratch)
         return self._executor
@@ -101,7 +93,7 @@ class Workspace:
         waiting = partial(self.listener.notice, "waiting for another pii-mask to finish its batch")
         with lock(self.red / STATE / "writer.lock", waiting):
             self._follow_databases()
-            self.scratch.mkdir(0o700, exist_ok=True)
+            make_private_folder(self.scratch)
             self._clear_scratch()
             try:
                 yield

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from pipeline.detect.phrases import phrases_of
-from pipeline.detect.view import BARRIER, BLANK, View, blank_out
 from pipeline.gate.names import doubtful_names
 from pipeline.gate.numbers import doubtful_numbers
 from pipeline.gate.survivors import Secrets, surviving_pieces, surviving_terms
+from pipeline.language.phrases import phrases_of
+from pipeline.language.view import BARRIER, BLANK, View, blank_out
 from pipeline.mask.modes import RESIDUE
 from presets.policy import TYPES, Policy
 
@@ -30,7 +30,7 @@ class Doubt(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Verdict:
     survivors: Collection[str] = field(repr=False)
-    """Pieces of found values. Any at all is our own bug, and the whole file is held."""
+    """WordScan of found values. Any at all is our own bug, and the whole file is held."""
     doubts: Sequence[Doubt]
     """What looks personal and has no explanation, as offsets in the buffer."""
 

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from pipeline.detect.lexicon import Word, is_interjection, is_listed_surname, look_up
-from pipeline.detect.memo import memo
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
-from pipeline.detect.pieces import Pieces, stretches
 from pipeline.gate.columns import Columns
 from pipeline.gate.surroundings import (
     WORD,
@@ -17,6 +14,9 @@ from pipeline.gate.surroundings import (
     is_placed_as_a_name,
     opens_a_name_field,
 )
+from pipeline.language.lexicon import Word, is_interjection, is_listed_surname, look_up
+from pipeline.language.memo import memo
+from pipeline.language.word_scan import WordScan, stretches
 
 _GLUED_INITIALS = re.compile(r"([А-Я][а-я]{3,})[А-Я]{2}")
 # Endings that few words have but surnames. -ин and -ский also end the names of drugs and districts.
@@ -35,7 +35,7 @@ def doubtful_names(text: str, is_person_at: Callable[[int], bool]) -> Iterator[t
     yield from _with_initials(text)
     columns = Columns(text, is_person_at)
     for offset, stretch in stretches(text):
-        pieces = Pieces(WORD, stretch)
+        pieces = WordScan(WORD, stretch)
         for index, rule in pieces.judged(_suspicion):
             start, end = (offset + bound for bound in pieces.span(index))
             if rule == _IF_PLACED:

@@ -14,7 +14,7 @@ from decimal import Decimal
 from pipeline.gate.archive import Contents
 from pipeline.gate.survivors import Secrets
 from pipeline.labels import OMITTED, UNREAD, WITHHELD
-from pipeline.mask.native.vocabulary import is_font, is_word_style, listed
+from pipeline.writers.native.vocabulary import is_font, is_word_style, listed
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _CAPITAL_INSIDE = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ])")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.detect import context
+from pipeline.detect import number_context
 from pipeline.detect.headers import IDENTIFIERS, kind_of
 from pipeline.gate.columns import RULER, header_kinds
 from pipeline.gate.shapes import OLD_DATE, doubtful_shapes
@@ -142,10 +142,10 @@ def _old_dates(low: str, column: int, start: int, end: int) -> Iterator[Doubt]:
 
 def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) -> tuple[int, str | None]:
     """Where the number that begins here ends, and the rule that doubts it."""
-    if end := context.date_end(low, start):
+    if end := number_context.date_end(low, start):
         return end, None
     shape = None if _SIGNED_SUM.match(low, start) else _SHAPES.match(low, start)
-    if not shape and (end := context.amount_end(low, start)):
+    if not shape and (end := number_context.amount_end(low, start)):
         return end, None
     token = shape or _THOUSANDS.match(low, start) or _TOKEN.match(low, start)
     end = token.end() if token else start + 1
@@ -153,11 +153,13 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
     count = len(_NOT_DIGITS.sub("", run[0])) if run else 0
     if not shape and count < 6:
         return end, None
-    cues = context.cues_before(low, start)
+    cues = number_context.cues_before(low, start)
     if not shape and token and token.re is _THOUSANDS and not (cues and cues[0] in (("SNILS", 0), ("PHONE", 0))):
         return end, None
-    is_phone = shape and shape["PHONE"] and len(shape[0]) > 10 and not context.surely_says_plain(cues, low, start)
-    if context.says_plain(cues) and not is_phone and not (shape and low[start - 1] == "+"):
+    is_phone = (
+        shape and shape["PHONE"] and len(shape[0]) > 10 and not number_context.surely_says_plain(cues, low, start)
+    )
+    if number_context.says_plain(cues) and not is_phone and not (shape and low[start - 1] == "+"):
         return end, None
     cued = cues[0].meaning if cues and cues[0].gap <= 1 else None
     named = cued if cued in IDENTIFIERS else announced if announced in IDENTIFIERS else None
@@ -165,15 +167,15 @@ def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) 
         return run.end() if run else end, None
     if named and named not in ("ADDRESS", "DOB", "URL", "TG", "EMAIL") and count >= 7:
         return run.end() if run else end, "announced-number"
-    if context.is_inside_code(low, start, end) or context.cue_after(low, end) == "PLAIN":
+    if number_context.is_inside_code(low, start, end) or number_context.cue_after(low, end) == "PLAIN":
         return end, None
     if shape:
         return end, "identifier-shape" if shape.lastgroup in hidden else None
     digits = low[start:end]
-    if not digits.isdigit() or not _SHORTEST_BARE <= len(digits) <= 30 or context.is_public_code(digits):
+    if not digits.isdigit() or not _SHORTEST_BARE <= len(digits) <= 30 or number_context.is_public_code(digits):
         return end, None
     is_hidden = hidden >= {"DOC", *_TYPES_BY_LENGTH.get(len(digits), ())}
-    return end, "long-number" if is_hidden and not context.is_in_link(low, start) else None
+    return end, "long-number" if is_hidden and not number_context.is_in_link(low, start) else None
 
 
 def _is_plain_field(low: str, start: int) -> bool:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from pipeline.detect.headers import kind_of
-from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_listed_surname, look_up
-from pipeline.detect.pieces import Pieces
-from pipeline.detect.view import BLANK
 from pipeline.gate.columns import Columns
+from pipeline.language.lexicon import Word, agrees_with, everyday_names, grammemes, is_listed_surname, look_up
+from pipeline.language.view import BLANK
+from pipeline.language.word_scan import WordScan
 from presets.words import words
 
 WORD = re.compile(r"((?:O')?[^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
@@ -20,7 +20,7 @@ _BEFORE_A_PLACE = ("в", "во", "из", "на", "до", "под", "через",
 _PEOPLE_COLUMNS = ("PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC")
 
 
-def is_placed_as_a_name(pieces: Pieces, index: int) -> bool:
+def is_placed_as_a_name(pieces: WordScan, index: int) -> bool:
     """Inside a sentence: an everyday first name, or a likely surname after a first name, a role or a title."""
     written, before = pieces.words[index], pieces.words[index - 1]
     if not index or not written.istitle():
@@ -55,7 +55,7 @@ def _stands_in_apposition(word: Word, role: Word) -> bool:
     return all(in_nominative) and is_listed_surname(word.text)
 
 
-def _describes_next_word(pieces: Pieces, index: int) -> bool:
+def _describes_next_word(pieces: WordScan, index: int) -> bool:
     """«губернатор Московской области»: an adjective that agrees with the noun after it."""
     has_next = index + 1 < len(pieces.words) and pieces.gap(index) == " "
     return has_next and agrees_with(pieces.words[index].lower(), pieces.words[index + 1].lower())

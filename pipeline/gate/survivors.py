@@ -14,9 +14,9 @@ from itertools import chain
 from operator import attrgetter
 
 from pipeline.detect.finding import Finding
-from pipeline.detect.pieces import stretches
 from pipeline.detect.spread import terms_in
-from pipeline.detect.view import BARRIER, View
+from pipeline.language.view import BARRIER, View
+from pipeline.language.word_scan import stretches
 
 _SPAN = attrgetter("start", "end")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")

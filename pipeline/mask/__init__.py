@@ -1,1 +1,1 @@
-"""Give labels, replace values with them, render the result, and restore the values."""
+"""Replace findings with what stands in for them, and withhold what the gate doubts."""

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pipeline.detect.finding import Entity, Finding
 from pipeline.labels import format_label
 from pipeline.mask.edits import Edit, apply_edits
-from pipeline.mask.learn import Known
 from pipeline.mask.modes import neutral_word, partial_form
 from presets.policy import Policy
 
@@ -16,19 +15,24 @@ StandIn = Callable[[Finding], str]
 
 
 def stand_ins(
-    policy: Policy, known: Known, entities: Mapping[tuple[str, str], Entity], *, in_path: bool = False
+    policy: Policy,
+    numbers: Mapping[str, Mapping[str, int]],
+    entities: Mapping[tuple[str, str], Entity],
+    *,
+    in_path: bool = False,
 ) -> StandIn:
+    """`numbers` are those of the labels, by type and key."""
     modes = {type: policy.mode_of(type) for type in policy.types}
 
     def in_text(finding: Finding) -> str:
         type = finding.type
         if modes[type] == "labels":
-            return format_label(type, known.numbers[type][finding.key])
+            return format_label(type, numbers[type][finding.key])
         return partial_form(entities[type, finding.key]) if modes[type] == "partial" else neutral_word(type)
 
     def in_file_name(finding: Finding) -> str:
         type = finding.type
-        return f"{type}_{known.numbers[type][finding.key]}" if modes[type] == "labels" else type
+        return f"{type}_{numbers[type][finding.key]}" if modes[type] == "labels" else type
 
     return in_file_name if in_path else in_text
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from extractors.document import Field, Paragraph, Table
 from pipeline.labels import WITHHELD
-from pipeline.mask.render import Fragment
+from pipeline.writers.markdown import Fragment
 
 _LONG_PARAGRAPH_LINES = 4
 _AMOUNT = re.compile(r"-?(?:\d{1,8}|\d{1,12}[.,]\d{1,15})(?: ?(?:[%₽$€]|руб\.?|р\.))?|=[ !#-?A-Z^]+")

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from pipeline.api import AuditorError, MappingError, PolicyError
 from pipeline.chat import ConversationError, ModelError
-from pipeline.server import desk, gateway, review
+from pipeline.server import desk, gateway, red_routes
 from pipeline.server.guard import Guard
 from pipeline.server.refusals import Refusal, as_response
 from pipeline.server.service import Service
@@ -30,7 +30,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     app.add_middleware(Guard)
-    for routes in (gateway, desk, review):
+    for routes in (gateway, desk, red_routes):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(packages=[("pipeline.server", "static")]))
     return app

@@ -8,7 +8,6 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from pipeline.chat import Demo
-from pipeline.mask.mapping import parse_mapping
 from pipeline.server.bodies import PRESET_NAMES, Masking, checked
 from pipeline.server.forms import Form, Posted
 from pipeline.server.guard import MAX_UPLOAD_MB
@@ -17,6 +16,7 @@ from pipeline.server.refusals import Refusal
 from pipeline.server.rendering import render
 from pipeline.server.service import Served, Service, is_audited
 from pipeline.settings import Options
+from pipeline.vault.mapping import parse_mapping
 
 router = APIRouter()
 

@@ -19,16 +19,16 @@ _CELL = re.compile(r"\|(?!$)((?:\\.?|[^\\|])*)")
 
 Mark = tuple[int, int, str]
 """The start, end and kind of a highlight."""
-Pieces = list[tuple[str, str]]
+WordScan = list[tuple[str, str]]
 """Stretches of text, each with the kind of its highlight, which is empty for none."""
 
 
 class Block(NamedTuple):
     """Prose, and the table that follows it, if one does."""
 
-    prose: Pieces
-    header: Sequence[Pieces] = ()
-    rows: Sequence[Sequence[Pieces]] = ()
+    prose: WordScan
+    header: Sequence[WordScan] = ()
+    rows: Sequence[Sequence[WordScan]] = ()
 
 
 def with_findings(masked: Masked) -> Iterator[Block]:
@@ -44,7 +44,7 @@ def with_labels(text: str) -> Iterator[Block]:
     return _blocks(text, [(*each.span(), parse_label(each)[0] if each.lastgroup else "marker") for each in found])
 
 
-def with_doubt(hold: Hold) -> Pieces:
+def with_doubt(hold: Hold) -> WordScan:
     text = hold.excerpt or ", ".join(hold.words)
     return _pieces(text, _occurrences(hold.words, text), 0, len(text))
 
@@ -55,7 +55,7 @@ def _occurrences(words: Iterable[str], text: str) -> list[Mark]:
 
 
 def _blocks(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
-    def cells(start: int, end: int) -> list[Pieces]:
+    def cells(start: int, end: int) -> list[WordScan]:
         found = (_pieces(text, marks, *cell.span(1)) for cell in _CELL.finditer(text, start, end))
         return [[(part.replace("<br>", "\n").replace("\\|", "|"), kind) for part, kind in cell] for cell in found]
 
@@ -68,7 +68,7 @@ def _blocks(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
     yield Block(_pieces(text, marks, done, len(text)))
 
 
-def _pieces(text: str, marks: Sequence[Mark], start: int, end: int) -> Pieces:
+def _pieces(text: str, marks: Sequence[Mark], start: int, end: int) -> WordScan:
     """`marks` are in order. Where two overlap the first wins, and no character is lost or repeated."""
     pieces = []
     for at in range(max(0, bisect_right(marks, start, key=lambda mark: mark[0]) - 1), len(marks)):

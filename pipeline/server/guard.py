@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pipeline.folders.faults import explain
+from pipeline.errors import explain
 from pipeline.server.refusals import Refusal, as_response, failed
 
 MAX_BODY_MB = 8

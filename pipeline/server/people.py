@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pipeline.detect.people.keys import detail, fits
-from pipeline.mask import curation
-from pipeline.mask.vault import Entry, Vault
+from pipeline.vault import editing
+from pipeline.vault.store import Entry, Vault
 
 _FULL_NAME = detail("surname|first|patronymic")
 
 
 def current_entries(vault: Vault, query: str) -> list[Entry]:
     """What a search finds, or else all the people. Merged and retracted labels are left out."""
-    entries = curation.find(vault, query) if query else (e for e in vault.entries() if e.entity.type == "PERSON")
-    current = [entry for entry in entries if curation.current_number(vault, entry) == entry.n]
+    entries = editing.find(vault, query) if query else (e for e in vault.entries() if e.entity.type == "PERSON")
+    current = [entry for entry in entries if editing.current_number(vault, entry) == entry.n]
     return sorted(current, key=lambda entry: (entry.entity.type, entry.entity.key))
 
 

@@ -15,20 +15,22 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from pipeline import api
+from pipeline.activity.log import AuditLog, Event
 from pipeline.auditor import AuditorError
 from pipeline.chat import Model, Reply, converse
-from pipeline.folders.audit import AuditLog, Event
-from pipeline.folders.executor import Task
-from pipeline.folders.layout import STATE, check_apart, lock, prepare_red, real
-from pipeline.folders.limits import Limits
 from pipeline.folders.progress import Listener
 from pipeline.folders.workspace import Workspace
 from pipeline.outcome import Hold
+from pipeline.places import STATE, check_apart, prepare_red
 from pipeline.server.guard import log
 from pipeline.server.options import with_files_read
 from pipeline.server.refusals import held, unfinished
-from pipeline.server.workers import Workers
 from pipeline.settings import Options, Settings, make_settings
+from pipeline.system.files import real
+from pipeline.system.locks import lock
+from pipeline.workers.limits import Limits
+from pipeline.workers.protocol import Task, result_of, warm_up
+from pipeline.workers.serving_pool import ServingPool
 
 T = TypeVar("T")
 _NO_SETTINGS = pickle.dumps(Settings())
@@ -42,7 +44,7 @@ class Service:
     """The defaults for a request."""
     model: Model
     limits: Limits
-    workers: Workers
+    workers: ServingPool
     record: Callable[[Event], None]
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
 
@@ -83,13 +85,11 @@ class Service:
         )
 
     def _in_worker(self, job: Callable[[], T], seconds: float) -> T:
-        reply = self.workers.submit(Task("call", _NO_SETTINGS, pickle.dumps((job,)), seconds)).result()
-        if isinstance(reply, Hold):
-            self.record(Event("held", causes=[reply.code]))
-            raise unfinished(reply)
-        result: T | Exception = pickle.loads(reply)
-        if isinstance(result, Exception):
-            raise result
+        task = Task.of("call", _NO_SETTINGS, job, seconds=seconds)
+        result: T | Hold = result_of(self.workers.submit(task).result())
+        if isinstance(result, Hold):
+            self.record(Event("held", causes=[result.code]))
+            raise unfinished(result)
         return result
 
 
@@ -118,8 +118,8 @@ def open_service(
             audit = scribe.submit(AuditLog, red, "server").result()
         stack.callback(scribe.submit, audit.close)
         # No two servers have one port, so none clears another's folder.
-        workers = stack.enter_context(closing(Workers(limits, red / STATE / f"scratch-{port}")))
-        workers.warm_up(settings)
+        workers = stack.enter_context(closing(ServingPool(limits, red / STATE / f"scratch-{port}")))
+        warm_up(workers, settings, workers.jobs)
 
         def record(event: Event) -> None:
             scribe.submit(audit.write, [event]).result()

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from pipeline.mask.restore import restore_text
-from pipeline.mask.vault import Vault
+from pipeline.restore import restore_text
+from pipeline.vault.store import Vault
 from tests.masking import assert_masks, masked
 
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from pipeline.detect.headers import IDENTIFIERS
-from pipeline.detect.view import BLANK, View
 from pipeline.gate.numbers import doubtful_numbers
+from pipeline.language.view import BLANK, View
 from tests.detect import test_identifiers as cases
 
 LAYOUTS = [

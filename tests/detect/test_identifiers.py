@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pipeline.detect.identifiers import find_announced, find_identifiers
-from pipeline.detect.view import BARRIER, View
+from pipeline.language.view import BARRIER, View
 
 MARK = re.compile(r"⟦([A-Z]+) (.*?)⟧", re.DOTALL)
 

@@ -17,8 +17,8 @@ from pipeline.detect.identifiers import (
     snils,
     vat,
 )
-from pipeline.detect.view import View
 from pipeline.gate.numbers import doubtful_numbers
+from pipeline.language.view import View
 
 VALID = [
     (inn, "7707083893"),

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.mask.vault import Vault
+from pipeline.vault.store import Vault
 from tests.masking import assert_masks, masked
 
 SHAPES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
-from pipeline.detect import tagger
-from pipeline.detect.tokens import NER_MODEL
+from pipeline.language import tagger
+from pipeline.language.tokens import NER_MODEL
 
 SENTENCE = ["Вчера", "Глеб", "Сорока", "уехал", "из", "Тулы", "."]
 

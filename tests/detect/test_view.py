@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.detect.view import View
+from pipeline.language.view import View
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,18 @@ import sys
 from concurrent.futures import Future
 from pathlib import Path
 
+from pipeline.activity import log
 from pipeline.detect import warm_up
-from pipeline.folders import audit, batch, build, green, names, publish, withdraw
-from pipeline.folders.tasks import perform
+from pipeline.folders import batch, build, green, green_names, publish, withdraw
 from pipeline.folders.workspace import Workspace
-from pipeline.mask import vault
+from pipeline.steps import driver
+from pipeline.system import atomic
+from pipeline.vault import store
+from pipeline.workers.tasks import perform
 
-WRITERS = {module.__file__ for module in (audit, batch, build, green, names, publish, vault, withdraw)}
+WRITERS = {
+    module.__file__ for module in (atomic, batch, build, driver, green, green_names, log, publish, store, withdraw)
+}
 
 
 class Inline:

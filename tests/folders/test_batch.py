@@ -60,7 +60,7 @@ def test_a_second_run_starts_no_worker_and_loads_no_model(site):
     assert (done.returncode, done.stdout.count('"unchanged": true')) == (3, 2)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "pipeline.folders.batch" in imported
-    assert not imported & {"numpy", "pymorphy3", "rich", "pipeline.steps", "pipeline.folders.processes"}
+    assert not imported & {"numpy", "pymorphy3", "rich", "pipeline.steps.analysis", "pipeline.workers.pool"}
     assert (site.green / "a.txt.md").stat().st_ctime_ns == written
 
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from pipeline.folders import cluster, remote
-from pipeline.folders.faults import LayoutError
+from pipeline.errors import LayoutError
+from pipeline.workers import dask_cluster, dask_node
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.clusters import running, tls_flags
@@ -39,7 +39,7 @@ def dask(tmp_path_factory):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 6)
+    monkeypatch.setattr(dask_cluster, "PATIENCE_SECONDS", 6)
 
 
 def test_one_job_two_jobs_and_dask_give_the_same_bytes(cold_site, dask):
@@ -87,8 +87,8 @@ def test_nothing_is_spilled_although_the_workers_were_told_to(cold_site, dask):
 
 
 def test_another_version_gets_no_document(cold_site, dask, monkeypatch):
-    monkeypatch.setattr(remote, "version", lambda: "0.0.1")
-    monkeypatch.setattr(remote, "Call", None)
+    monkeypatch.setattr(dask_node, "version", lambda: "0.0.1")
+    monkeypatch.setattr(dask_node, "Call", None)
     cold_site.put("a.txt", ANNA)
     done = cold_site.run(*dask.run_flags)
     assert (done.code, "same pii-mask" in done.err, cold_site.published()) == (1, True, {})
@@ -143,21 +143,21 @@ def test_a_cluster_without_workers_is_not_waited_for(cold_site, tmp_path_factory
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:1", "tcp://localhost:1", "tcp://[::1]:1", "tls://dask.example:1"])
 def test_loopback_and_tls_addresses_pass(address):
-    cluster.check_address(address)
-    assert remote.refusal(remote.Node("1", [address]), "1") is None
+    dask_cluster.check_address(address)
+    assert dask_node.refusal(dask_node.Node("1", [address]), "1") is None
 
 
 @pytest.mark.parametrize("host", ["192.0.2.1", "0.0.0.0", "[::]", "", "dask.example", "127.0.0.1.example"])
 def test_tls_is_required_off_loopback(host):
     with pytest.raises(LayoutError, match="needs TLS"):
-        cluster.check_address(f"tcp://{host}:1")
-    assert "without TLS" in remote.refusal(remote.Node("1", ["tls://127.0.0.1:1", f"tcp://{host}:1"]), "1")
+        dask_cluster.check_address(f"tcp://{host}:1")
+    assert "without TLS" in dask_node.refusal(dask_node.Node("1", ["tls://127.0.0.1:1", f"tcp://{host}:1"]), "1")
 
 
 @pytest.mark.parametrize("address", ["ws://127.0.0.1:1", "tcp://127.0.0.1", "tcp://"])
 def test_other_addresses_are_refused(address):
     with pytest.raises(LayoutError, match="HOST:PORT"):
-        cluster.check_address(address)
+        dask_cluster.check_address(address)
 
 
 def test_without_the_extra_the_way_out_is_told(site, monkeypatch):

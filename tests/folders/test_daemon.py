@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.folders.daemon import _FIRST_RETRY_SECONDS
+from pipeline.folders.watch.daemon import _FIRST_RETRY_SECONDS
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.daemons import wait_for, watching

@@ -1,8 +1,8 @@
 import re
 from pathlib import Path
 
-from pipeline.folders.audit import CAUSES
-from pipeline.folders.verify import PROBLEMS
+from pipeline.activity.log import CAUSES
+from pipeline.folders.owner.verify import PROBLEMS
 from tests.folders.texts import ANNA
 
 PROJECT = Path(__file__).parents[2]

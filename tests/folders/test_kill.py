@@ -3,8 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pipeline.mask.mapping import to_mapping
-from pipeline.mask.vault import Vault
+from pipeline.vault.mapping import to_mapping
+from pipeline.vault.store import Vault
 from tests.conftest import COMMAND, files_in
 from tests.folders.daemons import wait_for
 from tests.folders.texts import ANNA, BROKEN_PDF, CALL, DOUBT, DOUBTFUL, GLEB, ORDER, PLAIN

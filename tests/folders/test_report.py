@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import pytest
 from lxml import html
 
-from pipeline.folders.audit import AuditLog, Event, audit_path
+from pipeline.activity.log import AuditLog, Event, audit_path
 from tests.extractors import samples
 from tests.folders.daemons import wait_for, watching
 from tests.folders.test_faults import SABOTEUR

@@ -1,9 +1,9 @@
 import json
 
 from pipeline.detect.describe import describe
-from pipeline.folders.layout import vault_path
-from pipeline.mask.learn import give_labels
-from pipeline.mask.vault import Vault
+from pipeline.places import vault_path
+from pipeline.steps.learning import give_labels
+from pipeline.vault.store import Vault
 from tests.conftest import files_in
 from tests.extractors import samples
 from tests.folders.texts import ANNA, GLEB, ORDER, PLAIN

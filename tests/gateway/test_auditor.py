@@ -10,9 +10,9 @@ from pipeline import AuditorError, PolicyError, mask_file, mask_text, unmask
 from pipeline.auditor import cache, configure, is_ready
 from pipeline.auditor.chunks import CHUNK_CHARACTERS
 from pipeline.cli import main
-from pipeline.folders import processes
-from pipeline.folders.limits import Limits
 from pipeline.settings import make_settings
+from pipeline.workers import pool
+from pipeline.workers.limits import Limits
 from tests.mocks import Ollama, Response, dead_address, serving
 
 PLACE = "за старой мельницей"
@@ -304,9 +304,9 @@ def test_verdicts_outlive_a_run_and_a_damaged_cache_only_costs_time(ollama, site
 
 def test_a_worker_waits_for_a_slow_model_unless_told_otherwise(ollama, site, monkeypatch):
     site.put("a.txt", NOTE)
-    submit, limits = processes.Processes(None, None).submit, []
+    submit, limits = pool.Processes(None, None).submit, []
     spy = SimpleNamespace(jobs=1, close=lambda: None, submit=lambda task: limits.append(task.seconds) or submit(task))
-    monkeypatch.setattr(processes, "Processes", lambda limits, scratch: spy)
+    monkeypatch.setattr(pool, "Processes", lambda limits, scratch: spy)
     site.run("--audit")
     assert limits[0] > configure().seconds > Limits().seconds_for(NOTE.encode())
     site.run("--audit", "--mode", "remove", "--timeout", "50")

@@ -11,10 +11,10 @@ from contextlib import closing
 import pytest
 
 from pipeline import AuditorError, mask_text
+from pipeline.activity.log import audit_path
 from pipeline.chat import ConversationError, ModelError, converse
 from pipeline.chat.conversation import SYSTEM_PROMPT
 from pipeline.cli import main
-from pipeline.folders.audit import audit_path
 from tests.conftest import COMMAND, Done, files_in
 from tests.mocks import Anthropic, Ollama, Response, dead_address, serving
 

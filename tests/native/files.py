@@ -12,9 +12,9 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 
-from pipeline.mask.vault import Vault
 from pipeline.settings import make_settings
-from pipeline.steps import process
+from pipeline.steps.single import process
+from pipeline.vault.store import Vault
 from tests.extractors.office_files import NAMESPACES, relate, zip_parts
 
 ANNA, OLEG, GLEB = "Ветрова Анна Игоревна", "Рябинин Олег Петрович", "Тарханов Глеб Олегович"
@@ -22,7 +22,7 @@ DOUBTFUL = "a1b2-58ab-583920174650-1"
 
 
 def native(data, name, vault=None, **flags):
-    return process(data, [name], make_settings(format="native", **flags), vault or Vault())
+    return process(data, [name], make_settings(format="native", **flags), vault or Vault()).outcome
 
 
 def written(data, name, **flags):

@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from pipeline.mask import native as writers
-from pipeline.mask.native.package import Archive
-from pipeline.mask.native.script import Script, Text
+from pipeline.writers import native as writers
+from pipeline.writers.native.package import Archive
+from pipeline.writers.native.script import Script, Text
 from tests.extractors.office_files import zip_parts
 from tests.native.files import ANNA, DOUBTFUL, native, parts_of, payroll, saved, workbook_of
 from tests.native.test_word import contract

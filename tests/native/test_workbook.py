@@ -1,8 +1,8 @@
 import pytest
 
 from pipeline.labels import UNREAD, WITHHELD
-from pipeline.mask.restore import restore_file
-from pipeline.mask.vault import Vault
+from pipeline.restore import restore_file
+from pipeline.vault.store import Vault
 from tests.extractors.office_files import needs_libreoffice, save_as, zip_parts
 from tests.native.files import (
     ANNA,

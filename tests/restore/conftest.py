@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.detect.finding import Entity
-from pipeline.mask.vault import Vault
+from pipeline.vault.store import Vault
 
 PEOPLE = [
     Entity("PERSON", "ветрова|анна|", "Анна Ветрова", roles="FS", gender="f"),

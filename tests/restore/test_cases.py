@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pipeline.mask.restore import restore_text
+from pipeline.restore import restore_text
 
 NAMES = {1: r"Анн\w+ Ветров\w+", 2: r"Олег\w* Рябинин\w*", 3: r"Дарь\w+"}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.labels import UNKNOWN
-from pipeline.mask.restore import restore_text
+from pipeline.restore import restore_text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from openpyxl.comments import Comment
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
-from pipeline.mask.restore import restore_file
+from pipeline.restore import restore_file
 from tests.restore.conftest import OTHERS
 
 ORG, FORMULA, _, MARKUP = OTHERS["ORG"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pipeline.mask.restore import RestoreError, restore_file, restore_text
+from pipeline.restore import RestoreError, restore_file, restore_text
 from tests.restore.conftest import OTHERS
 
 ORG, FORMULA, _, MARKUP = OTHERS["ORG"]

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
 
-from pipeline.folders.audit import audit_path
+from pipeline.activity.log import audit_path
 from tests.conftest import COMMAND
 from tests.folders.daemons import wait_for
 

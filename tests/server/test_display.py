@@ -3,7 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.folders.audit import CAUSES
+from pipeline.activity.log import CAUSES
 from pipeline.server import display
 from pipeline.server.rendering import messages
 from presets.policy import PRESETS, TYPES

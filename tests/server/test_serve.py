@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from pipeline.folders.audit import audit_path
+from pipeline.activity.log import audit_path
 from tests.folders.daemons import wait_for
 from tests.folders.texts import ANNA
 from tests.mocks import Anthropic, Ollama, dead_address

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pipeline.detect.cue_table import CueTable, alternatives
+from pipeline.language.cue_table import CueTable, alternatives
 from presets.words import word_file, words
 
 GAP = r"(?:[ ,]{0,3}\n?[ ]{0,3})"

@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.detect import addresses, context
+from pipeline.detect import addresses, number_context
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import birth, phone, uid, url
 from pipeline.detect.identifiers.digits import code_of, digits_of
@@ -84,5 +84,7 @@ def _after_cue(kind: str, text: str, low: str) -> list[Finding]:
     return [
         Finding(*code.span(), kind, "header", code_of(code[0]))
         for code in _CODE.finditer(text)
-        if len(code[0]) > 3 and not context.date_end(low, code.start()) and not context.has_unit(low, code.end())
+        if len(code[0]) > 3
+        and not number_context.date_end(low, code.start())
+        and not number_context.has_unit(low, code.end())
     ]

@@ -6,10 +6,10 @@ Their series and numbers follow no one rule, so any code after the document's na
 import re
 from collections.abc import Iterator
 
-from pipeline.detect import context
-from pipeline.detect.context import Cue
+from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers.digits import code_of, digits_of
+from pipeline.detect.number_context import Cue
 
 _NUMBER_SIGN = r"(?:№|N[o°º]?\.?|[Нн]омер|НОМЕР)"
 _SERIES = re.compile(
@@ -46,7 +46,7 @@ def find(text: str, low: str) -> Iterator[Finding]:
         for match in pattern.finditer(text):
             yield Finding(*match.span(), "DOC", rule, code_of(match[0]))
     for match in _SOCIAL_SECURITY.finditer(low):
-        if not context.says_plain(context.cues_before(low, match.start())):
+        if not number_context.says_plain(number_context.cues_before(low, match.start())):
             yield Finding(*match.span(), "DOC", "social-security", digits_of(match[0]))
 
 
@@ -54,7 +54,7 @@ def find_short(text: str, low: str) -> Iterator[Finding]:
     """Numbers too short to be noticed by themselves: «трудовой договор № 41-ТД», a series that stands alone."""
     for sign in _AFTER_SIGN.finditer(low):
         code = _CODE.match(low, sign.end())
-        if not code or len(code[0]) < 3 or not (cues := context.cues_before(low, sign.start())):
+        if not code or len(code[0]) < 3 or not (cues := number_context.cues_before(low, sign.start())):
             continue
         meaning, gap = cues[0]
         if (meaning == "DOC" and gap <= 2) or (meaning == "PASSPORT" and gap == 0 and len(code[0]) > 7):

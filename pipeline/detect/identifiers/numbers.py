@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.detect import context
-from pipeline.detect.context import Cue
+from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import account, card, documents, inn, kpp, ogrn, passport, phone, snils
 from pipeline.detect.identifiers.digits import digits_of
+from pipeline.detect.number_context import Cue
 
 _START = re.compile(
     r"[0-9](?<![0-9]{2})(?!(?<=\0\n.)[0-9]{0,7}(?:[.,][0-9]{1,4})?\n\0)"  # Not a cell that is one short number.
@@ -55,17 +55,17 @@ def find(text: str, low: str) -> Iterator[Finding]:
 
 def read_number(text: str, low: str, start: int) -> Finding | int:
     """The identifier that begins at this digit, or else the position to go on from."""
-    if end := context.date_end(low, start):
+    if end := number_context.date_end(low, start):
         return end
-    amount_end = context.amount_end(low, start)
+    amount_end = number_context.amount_end(low, start)
     if (end := phone.sure_end(low, start)) and end > (amount_end or 0):
         return _phone(low, start, end, "phone")
     if amount_end and not phone.likely_end(low, start) and not account.SHAPE.match(low, start):
         return amount_end
-    cues = context.cues_before(low, start)
-    is_plain = context.says_plain(cues)
+    cues = number_context.cues_before(low, start)
+    is_plain = number_context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
-    if not found and not context.surely_says_plain(cues, low, start):
+    if not found and not number_context.surely_says_plain(cues, low, start):
         found = _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
         if found and is_plain and not _is_unmistakable(text, found):
@@ -96,7 +96,7 @@ def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
             meaning == "INN"
             and not end
             and (second := _end_of(kpp.SHAPE, low, start))
-            and context.follows_number(low, start)
+            and number_context.follows_number(low, start)
         ):
             return _finding(low, start, second, "KPP", "kpp-cue")
         if not end and rank == 0:
@@ -117,7 +117,11 @@ def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
 
 
 def _fits_from_afar(meaning: str, low: str, start: int, end: int) -> bool:
-    if context.is_inside_code(low, start, end) or _THOUSANDS.fullmatch(low, start, end) or meaning == "UNIT_CODE":
+    if (
+        number_context.is_inside_code(low, start, end)
+        or _THOUSANDS.fullmatch(low, start, end)
+        or meaning == "UNIT_CODE"
+    ):
         return False
     if meaning == "PHONE":
         digits = digits_of(low[start:end])
@@ -130,7 +134,7 @@ def _mistyped_end(low: str, start: int, meaning: str, gap: int) -> int | None:
     if not match or gap > 2:
         return None
     count = len(digits_of(match[0]))
-    if (gap or context.follows_number(low, start)) and (count < 7 or _THOUSANDS.fullmatch(match[0])):
+    if (gap or number_context.follows_number(low, start)) and (count < 7 or _THOUSANDS.fullmatch(match[0])):
         return None
     if count < 7 and match[0].endswith("000"):
         return None
@@ -156,17 +160,17 @@ def _by_shape(low: str, start: int) -> Finding | None:
     run_end = _end_of(_DIGITS, low, start) or start
     end = phone.likely_end(low, start)
     if end and (
-        not context.is_inside_code(low, start, end) or (end - start > 10 and _stands_by_words(low, start, end))
+        not number_context.is_inside_code(low, start, end) or (end - start > 10 and _stands_by_words(low, start, end))
     ):
         return _phone(low, start, end, "phone")
     for kind, pattern in _PRINTED:
-        if (end := _end_of(pattern, low, start)) and not context.is_inside_code(low, start, end):
+        if (end := _end_of(pattern, low, start)) and not number_context.is_inside_code(low, start, end):
             return _finding(low, start, end, kind, f"{kind.lower()}-shape")
     if _UNIT_CODE.match(low, start) and "паспорт" in low[max(0, start - 200) : start].rpartition("\0")[2]:
         return _finding(low, start, start + 7, "PASSPORT", "passport-unit")
     if run_end - start < _SHORTEST_BARE:
         return _grouped(low, start)
-    if context.is_inside_code(low, start, run_end) or run_end - start > 30:
+    if number_context.is_inside_code(low, start, run_end) or run_end - start > 30:
         return None
     return _bare(low, start, run_end)
 
@@ -181,7 +185,7 @@ def _stands_by_words(low: str, start: int, end: int) -> bool:
 def _grouped(low: str, start: int) -> Finding | None:
     for kind, shape, is_valid in (("CARD", card.SHAPE, card.is_valid), ("SNILS", snils.SHAPE, snils.is_valid)):
         match = shape.match(low, start)
-        if not match or "." in match[0] or context.is_inside_code(low, *match.span()):
+        if not match or "." in match[0] or number_context.is_inside_code(low, *match.span()):
             continue
         sizes = [len(group) for group in _DIGITS.findall(match[0])]
         if (sizes == [3, 3, 3, 2] or (kind == "CARD" and min(sizes) >= 4)) and is_valid(digits_of(match[0])):
@@ -191,7 +195,7 @@ def _grouped(low: str, start: int) -> Finding | None:
 
 def _bare(low: str, start: int, end: int) -> Finding | None:
     digits = low[start:end]
-    note = context.cue_after(low, end)
+    note = number_context.cue_after(low, end)
     if note == "PLAIN":
         return None
     if note == "PHONE" or (len(digits) == 10 and digits[0] == "9"):
@@ -201,10 +205,10 @@ def _bare(low: str, start: int, end: int) -> Finding | None:
     for kind, is_valid in (*_CHECKS, ("CARD", card.is_valid)):
         # One timestamp in ten passes as an INN.
         if is_valid(digits) and not (
-            len(digits) != 12 and digits[:2] in ("17", "18") and context.is_public_code(digits)
+            len(digits) != 12 and digits[:2] in ("17", "18") and number_context.is_public_code(digits)
         ):
             return Finding(start, end, kind, kind.lower(), digits)
-    if context.is_public_code(digits) or context.is_in_link(low, start):
+    if number_context.is_public_code(digits) or number_context.is_in_link(low, start):
         return None
     return Finding(start, end, "DOC", "bare-number", digits)
 

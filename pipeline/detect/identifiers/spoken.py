@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from pipeline.detect.cue_table import alternatives
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import numbers
+from pipeline.language.cue_table import alternatives
 from presets.words import word_file, words
 
 _WORD = re.compile("[a-zа-я]+|[0-9]+")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.detect import context
+from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
 
 _LAYOUT = re.compile(
@@ -21,7 +21,7 @@ def is_valid(code: str) -> bool:
 def find(text: str, low: str) -> Iterator[Finding]:
     for match in _CANDIDATE.finditer(text):
         code = re.sub("[ .-]", "", match[0].lower())
-        cues = context.cues_before(low, match.start())
+        cues = number_context.cues_before(low, match.start())
         is_cued = bool(cues) and cues[0].meaning == "VAT" and cues[0].gap <= 2
-        if is_cued or (is_valid(code) and "-" not in match[0][:3] and not context.says_plain(cues)):
+        if is_cued or (is_valid(code) and "-" not in match[0][:3] and not number_context.says_plain(cues)):
             yield Finding(*match.span(), "VAT", "vat", code)

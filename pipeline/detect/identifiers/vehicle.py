@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.detect import context
+from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers.digits import code_of
 
@@ -36,5 +36,9 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _VIN.finditer(text):
         letters = sum(map(str.isalpha, match[0]))
         is_hexadecimal = re.fullmatch("[0-9A-F]+", match[0])
-        if letters >= 3 and not is_hexadecimal and not context.says_plain(context.cues_before(low, match.start())):
+        if (
+            letters >= 3
+            and not is_hexadecimal
+            and not number_context.says_plain(number_context.cues_before(low, match.start()))
+        ):
             yield Finding(*match.span(), "DOC", "vin", code_of(match[0]))

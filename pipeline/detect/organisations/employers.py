@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pipeline.detect.headers import kind_of
 from pipeline.detect.organisations.legal_forms import Span, quoted_name
 from pipeline.detect.organisations.named import stays
-from pipeline.detect.tokens import Tokens
+from pipeline.language.tokens import Tokens
 from presets.words import words
 
 _MONTHS = "янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"

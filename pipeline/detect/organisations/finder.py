@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from pipeline.detect.finding import Finding
-from pipeline.detect.lexicon import look_up
 from pipeline.detect.organisations import employers, legal_forms, named
 from pipeline.detect.organisations.legal_forms import Span
 from pipeline.detect.people.latin import skeleton
-from pipeline.detect.phrases import Phrases, phrases_of, stems
-from pipeline.detect.tokens import Tokens
+from pipeline.language.lexicon import look_up
+from pipeline.language.phrases import Phrases, phrases_of, stems
+from pipeline.language.tokens import Tokens
 from presets.policy import Policy
 from presets.words import words
 

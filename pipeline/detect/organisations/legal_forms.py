@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from pipeline.detect.lexicon import grammemes
-from pipeline.detect.tokens import Case, Tokens
-from pipeline.detect.view import BLANK
+from pipeline.language.lexicon import grammemes
+from pipeline.language.tokens import Case, Tokens
+from pipeline.language.view import BLANK
 from presets.words import words
 
 Span = tuple[int, int]

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import compress
 
 from pipeline.detect.headers import kind_of
-from pipeline.detect.lexicon import grammemes, is_agency, look_up
 from pipeline.detect.organisations.legal_forms import Span, quoted_name
-from pipeline.detect.phrases import stem
-from pipeline.detect.tagger import BREAK
-from pipeline.detect.tokens import Case, Tokens
+from pipeline.language.lexicon import grammemes, is_agency, look_up
+from pipeline.language.phrases import stem
+from pipeline.language.tagger import BREAK
+from pipeline.language.tokens import Case, Tokens
 from presets.words import words
 
 _LONGEST_LABEL = 50

@@ -3,11 +3,11 @@
 import re
 import sys
 
-from pipeline.detect.lexicon import fold, look_up
-from pipeline.detect.people.declension import NOMINATIVE
 from pipeline.detect.people.keys import make_key
 from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
 from pipeline.detect.people.parsing import Name, parse_name
+from pipeline.language.declension import NOMINATIVE
+from pipeline.language.lexicon import fold, look_up
 from presets.words import words
 
 PART_ROLES = {"SURNAME": "S", "FIRST_NAME": "F", "PATRONYMIC": "P"}

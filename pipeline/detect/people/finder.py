@@ -9,16 +9,16 @@ from functools import lru_cache
 from itertools import chain
 
 from pipeline.detect.headers import kind_of
-from pipeline.detect.lexicon import fold, full_names, look_up
 from pipeline.detect.people import spotting
-from pipeline.detect.people.declension import first_name_forms, surname_forms
 from pipeline.detect.people.growing import grow
 from pipeline.detect.people.latin import could_be_latin_name, skeleton
 from pipeline.detect.people.mentions import Mention, read_mentions
 from pipeline.detect.people.namesakes import drop_namesakes
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.people.spotting import Marks
-from pipeline.detect.tokens import Tokens
+from pipeline.language.declension import first_name_forms, surname_forms
+from pipeline.language.lexicon import fold, full_names, look_up
+from pipeline.language.tokens import Tokens
 from presets.words import word_file, words
 
 Stretches = Sequence[tuple[int, int]]

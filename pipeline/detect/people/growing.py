@@ -2,11 +2,11 @@
 
 import re
 
-from pipeline.detect.lexicon import everyday_names, full_names, grammemes, is_first_name, is_listed_surname, is_trade
-from pipeline.detect.people.declension import lemmas_of
 from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
 from pipeline.detect.people.spotting import Marks
-from pipeline.detect.tokens import Case, Tokens
+from pipeline.language.declension import lemmas_of
+from pipeline.language.lexicon import everyday_names, full_names, grammemes, is_first_name, is_listed_surname, is_trade
+from pipeline.language.tokens import Case, Tokens
 from presets.words import words
 
 _ONE_LETTER_WORDS = frozenset("ваиксоуяVIXA")

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from itertools import filterfalse
 
-from pipeline.detect.lexicon import Word, look_up, used_as_first_names
-from pipeline.detect.memo import memo
-from pipeline.detect.natasha_data import name_list
+from pipeline.language.lexicon import Word, look_up, used_as_first_names
+from pipeline.language.memo import memo
+from pipeline.language.natasha_data import name_list
 from presets.words import words
 
 _SOUNDS = str.maketrans("абвгдежзийклмнопрстуфхцчшщыэюя", "abvgdeZziiklmnoprstufhcCSSieua", "ъь")

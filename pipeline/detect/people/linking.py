@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pipeline.detect.finding import Entity
-from pipeline.detect.lexicon import full_names
 from pipeline.detect.people.keys import detail, make_key, parts_fit, without_capitals
 from pipeline.detect.people.parsing import Name
 from pipeline.detect.spread import person_terms
+from pipeline.language.lexicon import full_names
 
 _MOST_NAMESAKES = 50
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pipeline.detect.lexicon import fold, grammemes
-from pipeline.detect.people import declension
-from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.growing import is_surname_before_comma
 from pipeline.detect.people.parsing import Name, Support, parse_name
 from pipeline.detect.people.spotting import Marks
-from pipeline.detect.tokens import Tokens
+from pipeline.language import declension
+from pipeline.language.declension import CASES, NOMINATIVE, lemmas_of
+from pipeline.language.lexicon import fold, grammemes
+from pipeline.language.tokens import Tokens
 from presets.words import words
 
 _CASE_NAMES = {"nomn": NOMINATIVE, "gent": declension.GENITIVE, "datv": declension.DATIVE}

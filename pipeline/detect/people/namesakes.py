@@ -6,10 +6,10 @@ This runs before a document's known people are spread over it, so a real person 
 import re
 from collections.abc import Iterable
 
-from pipeline.detect.lexicon import Word, agrees_with, everyday_names, grammemes, is_agency
 from pipeline.detect.people.spotting import Marks
-from pipeline.detect.tokens import Case, Tokens
-from pipeline.detect.view import BLANK
+from pipeline.language.lexicon import Word, agrees_with, everyday_names, grammemes, is_agency
+from pipeline.language.tokens import Case, Tokens
+from pipeline.language.view import BLANK
 
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3

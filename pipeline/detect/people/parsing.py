@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 from operator import add, getitem
 from typing import NamedTuple
 
-from pipeline.detect.lexicon import PATRONYMIC_ENDING, fold, full_names, grammemes, is_first_name, look_up, readings
-from pipeline.detect.memo import memo
-from pipeline.detect.natasha_data import name_list, word_ids
-from pipeline.detect.people.declension import CASES, NOMINATIVE, lemmas_of
 from pipeline.detect.people.keys import make_key
 from pipeline.detect.people.latin import is_latin_first_name, is_latin_surname
+from pipeline.language.declension import CASES, NOMINATIVE, lemmas_of
+from pipeline.language.lexicon import PATRONYMIC_ENDING, fold, full_names, grammemes, is_first_name, look_up, readings
+from pipeline.language.memo import memo
+from pipeline.language.natasha_data import name_list, word_ids
 from presets.words import words
 
 Support = Mapping[tuple[str, str], int]

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
-from pipeline.detect.lexicon import (
+from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
+from pipeline.language.lexicon import (
     Word,
     agrees_with,
     everyday_names,
@@ -16,9 +17,8 @@ from pipeline.detect.lexicon import (
     is_interjection,
     is_listed_surname,
 )
-from pipeline.detect.people.latin import could_be_latin_name, is_latin_first_name, is_latin_surname
-from pipeline.detect.tagger import BREAK
-from pipeline.detect.tokens import Case, Tokens
+from pipeline.language.tagger import BREAK
+from pipeline.language.tokens import Case, Tokens
 from presets.words import words
 
 Marks = dict[int, str]

@@ -17,10 +17,11 @@ def note_connection(event, args):
 if "CONNECTIONS" in os.environ:
     sys.addaudithook(note_connection)
 
-if "pipeline.folders.worker" in sys.orig_argv:
-    from pipeline import production, steps
+if "pipeline.workers.child" in sys.orig_argv:
+    from pipeline.steps import production
+    from pipeline.workers import tasks
 
-    real_analyse, real_produce, real_replace = steps.analyse, steps.produce, production.replace_findings
+    real_analyse, real_produce, real_replace = tasks.analyse, tasks.produce, production.replace_findings
 
     def analyse(data, path, settings):
         if b"@hang" in data and not os.path.exists(os.environ.get("MENDED", "")):
@@ -55,4 +56,4 @@ if "pipeline.folders.worker" in sys.orig_argv:
         production.replace_findings = (lambda text, *_: text) if "@skip" in text else real_replace
         return real_produce(analysis, *args, **options)
 
-    steps.analyse, steps.produce = analyse, produce
+    tasks.analyse, tasks.produce = analyse, produce

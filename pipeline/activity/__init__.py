@@ -1,0 +1,1 @@
+"""What was done and when: the value-free audit log, and its reports."""

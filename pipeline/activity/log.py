@@ -1,0 +1,114 @@
+"""The audit log. Each column holds a number or a word of a fixed vocabulary, so no value can get into it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from extractors.causes import Cause
+from pipeline import failures
+from pipeline.places import STATE
+from pipeline.system.database import open_database, transaction
+from presets.policy import PRESETS, TYPES
+
+VERSION = 1
+CHANNELS = ("run", "watch", "owner", "server", "chat")
+RESULTS = ("green", "partial", "quarantined")
+DECISIONS = {
+    "green": "published",
+    "partial": "published with fragments withheld",
+    "quarantined": "quarantined",
+    "exposed": "withdrawn: showed a value that was learned later",
+    "removed": "withdrawn: the source was deleted",
+    "released": "released by the owner",
+    "always_hide": "correction: always hide",
+    "never_hide": "correction: never hide",
+    "undone": "correction taken back",
+    "merged": "correction: two labels merged",
+    "erased": "value erased from the vault",
+    "imported": "mapping imported",
+    "exported": "vault exported or backed up",
+    "verified": "GREEN verified, all in order",
+    "verify_failed": "GREEN verified, problems found",
+    "sent": "chat: masked and given to the model",
+    "refused": "chat: refused, nothing was sent",
+    "unanswered": "chat: the model gave no answer",
+    "masked": "server: masked and handed back",
+    "held": "server: could not be masked, nothing was handed back",
+    "restored": "server: an answer restored",
+}
+CAUSES = {
+    **{cause.code: cause.summary for cause in Cause},
+    **{
+        hold.code: hold.summary
+        for hold in (failures.LINK, failures.CHANGING, failures.TIMEOUT, failures.MEMORY, failures.CRASH)
+    },
+    "io_error": "the file could not be read from the disk",
+    "internal_error": "a fault in pii-mask",
+    "doubt": "unexplained words or numbers",
+    "too_many_doubts": "too much of the file is in doubt",
+    "blocked": "the policy blocks a type that it holds",
+    "survivor": "a value was still there after masking",
+    "auditor": "the auditor could not check it",
+    "other": "another cause",
+}
+_VOCABULARY = {*CHANNELS, *DECISIONS, *CAUSES, *PRESETS, *TYPES}
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY, time INTEGER NOT NULL, channel TEXT NOT NULL REFERENCES vocabulary
+) STRICT;
+CREATE TABLE IF NOT EXISTS events (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, time INTEGER NOT NULL, file INTEGER,
+    decision TEXT NOT NULL REFERENCES vocabulary, preset TEXT REFERENCES vocabulary, cause TEXT REFERENCES vocabulary
+) STRICT;
+CREATE TABLE IF NOT EXISTS counts (
+    event INTEGER REFERENCES events, type TEXT REFERENCES vocabulary, count INTEGER NOT NULL, PRIMARY KEY (event, type)
+) STRICT, WITHOUT ROWID;
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    decision: str
+    file: int | None = None
+    """The file's number in the ledger."""
+    preset: str | None = None
+    causes: Sequence[str] = ()
+    """The codes of its holds. The first is logged."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+
+def audit_path(red: Path) -> Path:
+    return red / STATE / "audit.sqlite"
+
+
+class AuditLog:
+    """All that one instance writes belongs to one run, which starts with its first event."""
+
+    def __init__(self, red: Path, channel: str) -> None:
+        self.db = open_database(audit_path(red), _SCHEMA, VERSION)
+        self._channel = channel
+        self._run: int | None = None
+
+    def close(self) -> None:
+        self.db.close()
+
+    def write(self, events: Iterable[Event]) -> None:
+        if not (events := list(events)):
+            return
+        now = int(time.time())
+        with transaction(self.db):
+            run = self._run or self._start(now)
+            for event in events:
+                cause = next((code if code in CAUSES else "other" for code in event.causes), None)
+                row = (run, now, event.file, event.decision, event.preset, cause)
+                id = self.db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+                self.db.executemany("INSERT INTO counts VALUES (?, ?, ?)", ((id, *n) for n in event.counts.items()))
+        self._run = run
+
+    def _start(self, now: int) -> int | None:
+        self.db.executemany("INSERT OR IGNORE INTO vocabulary VALUES (?)", ((word,) for word in _VOCABULARY))
+        return self.db.execute("INSERT INTO runs VALUES (NULL, ?, ?)", (now, self._channel)).lastrowid

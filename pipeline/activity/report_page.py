@@ -1,0 +1,112 @@
+"""A report as one HTML page with no script, which loads nothing from anywhere."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from html import escape
+
+from pipeline.activity.log import CAUSES, DECISIONS, RESULTS
+from pipeline.activity.report import Report
+
+_MAX_DAYS = 45
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1f2933; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
+h1 { margin-bottom: 0 } h2 { font-size: 1.1rem; margin-top: 2rem } .note { color: #52606d }
+.green { --c: #2f855a } .partial { --c: #d69e2e } .quarantined { --c: #c53030 }
+.tiles { display: flex; flex-wrap: wrap; gap: 1rem }
+.tiles p { flex: 1; margin: 0; padding: .6rem 1rem; background: #f5f7fa; border-left: 5px solid var(--c, #3e6fa8) }
+.tiles b { display: block; font-size: 1.8rem }
+.attention { margin: 0; padding: .6rem 1rem .6rem 2rem; background: #fff5f5; border-left: 5px solid #c53030 }
+table { width: 100%; border-collapse: collapse } th { font-weight: normal; text-align: left; width: 42% }
+th, td { padding: .2rem .6rem .2rem 0; border-bottom: 1px solid #e4e7eb }
+td.n { text-align: right; width: 5rem; font-variant-numeric: tabular-nums }
+svg { display: block; width: 100%; height: .9rem } rect { fill: var(--c, #3e6fa8) }
+"""
+_TILES = {"green": "files published", "partial": "published with parts withheld", "quarantined": "kept in quarantine"}
+_ALARMS = {
+    "exposed": "Published files that showed a value later found to be personal (withdrawn, but may have been sent)",
+    "verify_failed": "Checks of the published folder that found problems",
+    "released": "Files whose doubtful places were published on the owner's word",
+}
+_OBSCURE_TYPES = {
+    "ORG": "organisation",
+    "TG": "account name",
+    "DOB": "date of birth",
+    "DOC": "document number",
+    "ACCOUNT": "bank account",
+    "UID": "contract identifier",
+    "LOC": "place",
+}
+_LIMITS = (
+    "This page is made from the audit log alone, which has no place for a personal value or a file name. "
+    "A file that was built twice counts twice. The published copies are pseudonymised, not anonymous: whoever holds "
+    "the vault can reverse them, detection can miss a value, and context can still point to a person."
+)
+
+
+def page(report: Report) -> str:
+    tiles = [f'<p class="{result}"><b>{count:,}</b>{_TILES[result]}</p>' for result, count in report.files.items()]
+    tiles.append(f"<p><b>{sum(report.hidden.values()):,}</b>values hidden</p>")
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
+            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+            f"<title>pii-mask report</title><style>{_STYLE}</style><h1>pii-mask report</h1>",
+            f'<p class="note">{escape(heading(report))}</p><div class="tiles">{"".join(tiles)}</div>',
+            _attention(report.actions),
+            _chart("Files over time", _timeline(report.days)),
+            *(_chart(title, {name: {"": n} for name, n in rows.items()}) for title, rows in sections(report).items()),
+            f'<h2>What this page is</h2><p class="note">{_LIMITS}</p></html>\n',
+        ]
+    )
+
+
+def _attention(actions: Mapping[str, int]) -> str:
+    items = "".join(f"<li>{text}: <b>{actions[code]:,}</b></li>" for code, text in _ALARMS.items() if code in actions)
+    return f'<h2>Needs attention</h2><ul class="attention">{items}</ul>' if items else ""
+
+
+def heading(report: Report) -> str:
+    if not report.first or not report.last:
+        return f"{report.scope}: nothing is on record."
+    times = dict.fromkeys(f"{time:%Y-%m-%d %H:%M}" for time in (report.first, report.last))
+    return f"{report.scope}: {' to '.join(times)} {report.last:%Z}."
+
+
+def sections(report: Report) -> dict[str, Mapping[str, int]]:
+    return {
+        "Values hidden, by type": {_type_name(type): n for type, n in report.hidden.items()},
+        "Why files or fragments were held": {CAUSES.get(code, code): n for code, n in report.causes.items()},
+        "Files by preset": report.presets,
+        "Withdrawals and the owner's actions": {DECISIONS.get(code, code): n for code, n in report.actions.items()},
+    }
+
+
+def _type_name(type: str) -> str:
+    return f"{type} ({_OBSCURE_TYPES[type]})" if type in _OBSCURE_TYPES else type
+
+
+def _timeline(days: Mapping[str, Mapping[str, int]]) -> Mapping[str, Mapping[str, int]]:
+    if len(days) <= _MAX_DAYS:
+        return days
+    months: dict[str, Counter[str]] = defaultdict(lambda: Counter(dict.fromkeys(RESULTS, 0)))
+    for day, files in days.items():
+        months[day[:7]].update(files)
+    return months
+
+
+def _chart(title: str, rows: Mapping[str, Mapping[str, int]]) -> str:
+    """A table with a bar in each row. A bar's parts are named by their style."""
+    if not rows:
+        return ""
+    longest = max(sum(parts.values()) for parts in rows.values()) or 1
+    lines = []
+    for name, parts in rows.items():
+        bars, done = [], 0
+        for style, count in parts.items():
+            place = f'x="{done / longest:.2%}" width="{count / longest:.2%}" height="100%"'
+            bars.append(f'<rect class="{style}" {place}><title>{count} {style}</title></rect>')
+            done += count
+        lines.append(f'<tr><th>{escape(name)}</th><td class="n">{done:,}</td><td><svg>{"".join(bars)}</svg></td></tr>')
+    return f"<h2>{escape(title)}</h2><table>{''.join(lines)}</table>"

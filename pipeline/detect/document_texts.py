@@ -1,0 +1,109 @@
+"""Lay a document out for the detectors: each distinct string once, with what its place says it holds."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, islice
+
+from extractors.document import Document, Field, Paragraph, Table
+from pipeline.detect.field_kinds import FieldKinds
+from pipeline.detect.people.cells import looks_like_name
+from pipeline.detect.tables import LABEL, cell_kinds
+from pipeline.language.view import BARRIER, View
+
+PROSE, PATH = "PROSE", "PATH"
+
+
+@dataclass(slots=True)
+class Layout:
+    texts: list[str] = field(default_factory=list, repr=False)
+    kinds: list[str | None] = field(default_factory=list)
+    slots: array[int] = field(default_factory=lambda: array("I"))
+    """For each of `Document.texts`, its index in `texts`."""
+    published: array[int] = field(default_factory=lambda: array("I"))
+    """The slots of blocks that are not hidden."""
+    path: list[int] = field(default_factory=list)
+
+    def add(self, text: str, kind: str | None) -> int:
+        self.texts.append(text)
+        self.kinds.append(kind)
+        return len(self.texts) - 1
+
+
+def lay_out(document: Document, path: Sequence[str]) -> Layout:
+    layout = Layout()
+    indexes: dict[str | None, dict[str, int]] = defaultdict(dict)
+    field_kinds = FieldKinds()
+
+    def index_of(text: str, kind: str | None) -> int:
+        """A string of one kind has the same index each time, so that a repeated cell is judged once."""
+        of_kind = indexes[kind]
+        if (index := of_kind.get(text)) is None:
+            index = of_kind[text] = layout.add(text, kind)
+        return index
+
+    for block in document.blocks:
+        match block:
+            case Paragraph():
+                slots = [index_of(block.marker, LABEL), layout.add(block.text, PROSE)]
+            case Field():
+                slots = [index_of(block.name, LABEL), index_of(block.value, field_kinds.of(block))]
+            case Table():
+                kinds = chain.from_iterable(cell_kinds(block, looks_like_name))
+                slots = list(map(index_of, chain.from_iterable(block.rows), kinds))
+            case _:
+                continue
+        layout.slots.extend(slots)
+        if not block.hidden:
+            layout.published.extend(slots)
+    layout.path = [layout.add(part, PATH) for part in path]
+    return layout
+
+
+class Joined:
+    """Some of a layout's strings as one text, so that each rule runs once. Paragraphs lend each other context."""
+
+    def __init__(self, layout: Layout, indexes: Sequence[int]) -> None:
+        self.indexes = indexes
+        self._layout = layout
+        parts: list[str] = []
+        previous = None
+        for index in indexes:
+            text, kind = layout.texts[index], layout.kinds[index]
+            if kind == previous == PROSE:
+                parts[-1] = "\n\n"
+            parts += text.replace("_", " ") if kind == PATH else text, BARRIER
+            previous = kind
+        self._starts = array("q", islice(accumulate(map(len, parts), initial=0), 0, None, 2))
+        self._original = "".join(parts)
+        self._view = View(self._original)
+        self.text = self._view.text
+
+    def locate(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """A stretch of `text` as (string's index, start, end), once for each string that it touches."""
+        start, end = self._view.span(start, end)
+        for position in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
+            index, offset = self.indexes[position], self._starts[position]
+            inner_start, inner_end = max(start - offset, 0), min(end - offset, len(self._layout.texts[index]))
+            if inner_start < inner_end:
+                yield index, inner_start, inner_end
+
+    def spelling(self, start: int, end: int) -> str:
+        """A stretch as the source spells it, but without the damage that the view repairs."""
+        seen, original = self.text[start:end], self._original[slice(*self._view.span(start, end))]
+        if seen == original:
+            return seen
+        if len(seen) != len(original):
+            return seen
+        return "".join(was if was in "ёЁİ" else now for now, was in zip(seen, original, strict=True))
+
+    def stretches(self, *kinds: str) -> Iterator[tuple[int, int]]:
+        """Where in `text` the strings of these kinds stand."""
+        for position, index in enumerate(self.indexes):
+            if self._layout.kinds[index] in kinds:
+                start = self._starts[position]
+                yield self._view.position(start), self._view.position(start + len(self._layout.texts[index]))

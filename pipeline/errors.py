@@ -1,0 +1,43 @@
+"""What can stop a run, in words that hold no value and no file name."""
+
+import errno
+import sqlite3
+
+from presets.policy import PolicyError
+
+
+class LayoutError(Exception):
+    """The folders, or the cluster, were chosen wrongly."""
+
+
+class NotFound(Exception):
+    """The owner named a file, label or value that the records do not hold, or asked what cannot be done to it."""
+
+
+class VaultError(Exception):
+    """The vault or mapping cannot be used. The message holds no value."""
+
+
+class RunError(Exception):
+    """The work cannot go on now. Nothing is lost, and the next run finishes it."""
+
+
+_DISK_FULL = "the disk is full; free some space and run again, nothing is lost"
+
+
+def explain(error: BaseException) -> str:
+    """Only our own errors are quoted: any other message can hold a path or a piece of a document."""
+    if isinstance(error, LayoutError | NotFound | RunError | VaultError | PolicyError):
+        return str(error)
+    if isinstance(error, OSError):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return _DISK_FULL
+        return f"a file could not be read or written ({error.strerror}); check the paths and their permissions"
+    if isinstance(error, sqlite3.Error):
+        name = getattr(error, "sqlite_errorname", "unknown")
+        if name == "SQLITE_FULL":
+            return _DISK_FULL
+        return f"a database in RED could not be used ({name}); check the free space and the permissions"
+    if isinstance(error, MemoryError):
+        return "out of memory; close other programs, or lower --jobs"
+    return f"internal error ({type(error).__name__}); please report it with an invented example"

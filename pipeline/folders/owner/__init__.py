@@ -1,0 +1,1 @@
+"""What the owner does with RED: review, corrections, the vault's upkeep and verifying."""

@@ -1,0 +1,107 @@
+"""What the owner can see of RED, and do with a held file."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from pipeline.activity.log import Event
+from pipeline.errors import NotFound
+from pipeline.failures import DOUBTS
+from pipeline.folders.batch import rebuild
+from pipeline.folders.ledger import Record, digest_of
+from pipeline.folders.progress import Summary
+from pipeline.folders.sources import scan, snapshot, source_at
+from pipeline.folders.withdraw import withdraw
+from pipeline.folders.workspace import Workspace
+from pipeline.places import DAEMON_LOCK, STATE
+from pipeline.system.locks import is_locked
+from pipeline.vault import editing
+
+_EXPOSURE_SECONDS = 30 * 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    files: Counter[str]
+    """By status."""
+    waiting: int
+    """New, edited or withdrawn files that the next run will build."""
+    labels: int
+    watching: bool
+    last_change: int | None
+    exposed: list[Record]
+    """Withdrawn in the last 30 days because they showed a value that was learned later."""
+
+
+def overview(space: Workspace) -> Overview:
+    ledger = space.ledger
+    stamps = ledger.stamps("")
+    waiting = {("", source.name) for source in scan(space.root()) if stamps.get(source.name) != source.stamp}
+    return Overview(
+        Counter(dict(ledger.db.execute("SELECT status, count(*) FROM files WHERE NOT stale GROUP BY status"))),
+        len(waiting | {(record.root, record.name) for record in ledger.stale()}),
+        sum(editing.stats(space.vault).labels.values()),
+        is_locked(space.red / STATE / DAEMON_LOCK),
+        ledger.db.execute("SELECT max(time) FROM files").fetchone()[0],
+        list(ledger.select("exposed > ?", time.time() - _EXPOSURE_SECONDS)),
+    )
+
+
+def held_files(space: Workspace) -> list[Record]:
+    """The quarantined and the partial. `space.ledger.holds(record)` tells why."""
+    return list(space.ledger.select("status != 'green'"))
+
+
+def find_file(space: Workspace, reference: str) -> Record:
+    """By its number, its source's path or name, or its path in GREEN."""
+    ledger = space.ledger
+    if reference.isdecimal() and len(reference) < 16 and (record := next(ledger.with_ids([int(reference)]), None)):
+        return record
+    name, path = os.fsencode(reference), os.fsencode(os.path.abspath(reference))
+    output = reference.encode(errors="replace").decode()
+    records = (
+        list(ledger.select("name = ? OR output = ?", name, output))
+        or list(ledger.select("CAST(iif(length(root), root, ?) || '/' || name AS BLOB) = ?", bytes(space.red), path))
+        or list(ledger.select("substr(name, ?) = ?", -len(name) - 1, b"/" + name))
+    )
+    if len(records) != 1:
+        problem = "several files have that name" if records else "no such file is on record"
+        raise NotFound(f"{problem}; give its number from `pii-mask quarantine list`")
+    return records[0]
+
+
+def retry(space: Workspace, ids: Collection[int | None]) -> Summary:
+    """Build these files again, whatever their last result."""
+    with space.writing():
+        withdraw(space, list(space.ledger.with_ids(ids)))
+        return rebuild(space)
+
+
+def release(space: Workspace, ids: Collection[int | None]) -> Summary:
+    """Publish the doubtful places of these files. What was found stays masked, and what was not read stays out.
+
+    A release lapses when the source or the policy changes.
+    """
+    with space.writing():
+        records = list(space.ledger.with_ids(ids))
+        for record in records:
+            _check_releasable(space, record)
+            record.released = record.version
+        space.audit.write(Event("released", record.id, record.preset, record.causes.split()) for record in records)
+        withdraw(space, records)
+        return rebuild(space)
+
+
+def _check_releasable(space: Workspace, record: Record) -> None:
+    if DOUBTS.isdisjoint(record.causes.split()):
+        why = record.reason or "it is green"
+        raise NotFound(f"only doubts can be released, and file {record.id} has none ({why})")
+    source = source_at(space.root(record.root), record.name)
+    data = snapshot(source) if source else None
+    same_policy = space.settings(record.options).fingerprint == record.fingerprint
+    if not isinstance(data, bytes) or digest_of(data) != record.digest or not same_policy:
+        raise NotFound(f"file {record.id} or its policy has changed since it was held; retry it and look again")

@@ -1,0 +1,146 @@
+"""What the owner can do with RED's vault."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from extractors import decode
+from extractors.causes import Unreadable
+from pipeline.activity.log import Event
+from pipeline.errors import LayoutError, NotFound, VaultError
+from pipeline.folders.batch import rebuild
+from pipeline.folders.ledger import Record
+from pipeline.folders.owner.corrections import labels_of, one_entry
+from pipeline.folders.progress import Summary
+from pipeline.folders.quarantine_notes import write_note
+from pipeline.folders.sources import source_at
+from pipeline.folders.withdraw import drop, reconcile
+from pipeline.folders.workspace import Workspace
+from pipeline.language.loose_search import Stems
+from pipeline.places import STATE
+from pipeline.system.database import copy_database, transaction, wipe_free_space
+from pipeline.system.files import new_private_file, real
+from pipeline.vault import editing
+from pipeline.vault.mapping import load_mapping, parse_mapping, to_mapping
+from pipeline.vault.store import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    entry: Entry
+    today: int | None
+    """See `editing.current_number`."""
+    files: list[Record]
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    labels: list[str]
+    sources: list[Record]
+    """Originals that still hold the value. It is learned again if one of them is rebuilt."""
+    corrections: int
+
+
+def find(space: Workspace, query: str) -> list[Found]:
+    """From a value in any case form to its labels, or from a label to its value."""
+    return [
+        Found(entry, editing.current_number(space.vault, entry), space.ledger.using(labels_of([entry])))
+        for entry in editing.find(space.vault, query.encode(errors="replace").decode())
+    ]
+
+
+def export_mapping(space: Workspace, path: Path) -> int:
+    """Write the vault as a private mapping file, and return how many labels it has."""
+    _check_destination(space, path)
+    space.vault.db.execute("BEGIN")
+    with space.vault.db:
+        mapping = to_mapping(space.vault)
+    with new_private_file(path) as file:
+        file.write(json.dumps(mapping, ensure_ascii=False, indent=1).encode())
+    space.audit.write([Event("exported")])
+    return len(mapping["labels"])
+
+
+def back_up(space: Workspace, path: Path) -> None:
+    _check_destination(space, path)
+    copy_database(space.vault.db, path)
+    space.audit.write([Event("exported")])
+
+
+def import_mapping(space: Workspace, path: Path) -> tuple[int, Summary]:
+    """Returns how many labels were new, and how the files that showed their values were rebuilt."""
+    if not path.is_file():
+        raise NotFound("there is no such mapping file; check its path")
+    try:
+        mapping = parse_mapping(decode(path.read_bytes()))
+    except Unreadable:
+        raise VaultError("the mapping is not text; give the file that `pii-mask vault export` wrote") from None
+    with space.writing():
+        added = load_mapping(mapping, space.vault, "(imported)")
+        space.audit.write([Event("imported")])
+        return added, rebuild(space)
+
+
+def entries_to_erase(space: Workspace, query: str) -> list[Entry]:
+    """The one that is named, and then the other labels of its value."""
+    entry = one_entry(space, query.encode(errors="replace").decode())
+    return [entry, *editing.other_labels_of(space.vault, [entry])]
+
+
+def forget(space: Workspace, query: str) -> Erasure:
+    """Erase a value from the files of the vault and the ledger. Its labels stay in GREEN, and restore to nothing."""
+    with space.writing():
+        reconcile(space)
+        entries = entries_to_erase(space, query)
+        stems = Stems(entry.entity.original for entry in entries)
+        sources = _clear_ledger(space, entries, stems)
+        with space.vault.transaction():
+            phrases = [phrase for each in space.vault.corrections().values() for phrase in each]
+            naming = [phrase for phrase in phrases if _names(space, phrase, entries)]
+            for phrase in naming:
+                editing.drop_correction(space.vault, phrase)
+            editing.erase(space.vault, entries)
+        space.audit.write([Event("erased", counts=Counter(entry.entity.type for entry in entries))])
+        wipe_free_space(space.vault.db)
+        wipe_free_space(space.ledger.db)
+    return Erasure([entry.label for entry in entries], sources, len(naming))
+
+
+def _names(space: Workspace, phrase: str, entries: list[Entry]) -> bool:
+    """Whether a correction is about these entries and nobody else."""
+    found = editing.find(space.vault, phrase, exact=True)
+    return bool(found) and all(entry in entries for entry in found)
+
+
+def _clear_ledger(space: Workspace, entries: list[Entry], stems: Stems) -> list[Record]:
+    ledger, labels = space.ledger, labels_of(entries)
+    named = [record for record in ledger.select() if stems.occur_in(record.name)]
+    touched = {record.id: record for record in [*ledger.using(labels), *named]}
+    drop(space, [record for record in touched.values() if not source_at(space.root(record.root), record.name)])
+    with transaction(ledger.db):
+        for record in list(ledger.select("status != 'green'")):
+            holds = ledger.holds(record)
+            cleared = [
+                replace(hold, excerpt="", words=()) if stems.occur_in(" ".join([hold.excerpt, *hold.words])) else hold
+                for hold in holds
+            ]
+            if cleared != holds:
+                ledger.replace_holds(record, cleared)
+                write_note(space.red, record, cleared)
+    return ledger.using(labels)
+
+
+def _check_destination(space: Workspace, path: Path) -> None:
+    where = real(path)
+    if where.is_relative_to(space.green):
+        raise LayoutError("the vault's values must never go into GREEN; choose another place")
+    if where.is_relative_to(space.red) and not where.is_relative_to(space.red / STATE):
+        raise LayoutError(f"in RED that file would be taken for a document; put it outside, or in {STATE}/")
+    if os.path.lexists(path):
+        raise LayoutError("that file exists and may hold other labels; choose a new name")
+    if not where.parent.is_dir():
+        raise LayoutError("the folder for that file does not exist; make it first")

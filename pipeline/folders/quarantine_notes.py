@@ -1,0 +1,65 @@
+"""The notes in red/quarantine/: for each held file, the reason, the place and what to do."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.failures import DOUBTS
+from pipeline.folders.ledger import Record
+from pipeline.outcome import Hold
+from pipeline.places import QUARANTINE
+from pipeline.system.files import write_private
+
+MAX_PLACES = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else ascii(match[0])[1:-1], text)
+
+
+def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
+    """A file with no holds has no note."""
+    path = f"{red}/{QUARANTINE}/{record.id}.txt"
+    if not holds:
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+        return
+    write_private(path, "".join(f"{printable(line)}\n" for line in _lines(record, holds)).encode())
+
+
+def marked(hold: Hold) -> str:
+    """The doubtful words in their place, as >>these<<."""
+    text = hold.excerpt or ", ".join(hold.words)
+    words = [word.lstrip("-") for word in hold.words]  # Copied to a command line, a dash would make it a flag.
+    return re.sub("|".join(map(re.escape, words)), r">>\g<0><<", text) if words else text
+
+
+def next_steps(record: Record) -> list[str]:
+    if DOUBTS.isdisjoint(record.causes.split()):
+        return ["Once that is mended:", f"  pii-mask quarantine retry {record.id}"]
+    return [
+        "Decide on the marked words:",
+        "  pii-mask quarantine hide WORDS     they are personal: always hide them",
+        "  pii-mask quarantine allow WORDS    they are not: never hide them",
+        f"  pii-mask quarantine release {record.id:<6} all of it is harmless: publish it as masked",
+    ]
+
+
+def _lines(record: Record, holds: Sequence[Hold]) -> Iterator[str]:
+    yield f"File {record.id}: {os.path.join(record.root, record.name)}"
+    yield f"Published with parts withheld: {record.output}" if record.output else "Quarantined: nothing is in GREEN."
+    for hold in holds[:MAX_PLACES]:
+        yield ""
+        yield f"Reason: {hold.summary}"
+        details = {"Place": hold.place, "Words": marked(hold), "What to do": hold.advice}
+        yield from (f"{title}: {text}" for title, text in details.items() if text)
+    if len(holds) > MAX_PLACES:
+        yield from ("", f"There are {len(holds) - MAX_PLACES} more: pii-mask quarantine show --json {record.id}")
+    yield ""
+    yield from next_steps(record)

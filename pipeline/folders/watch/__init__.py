@@ -1,0 +1,1 @@
+"""The daemon: the batch, for files as they arrive."""

@@ -1,0 +1,180 @@
+"""The daemon: the same batch as `run`, for whatever has settled in RED."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from pipeline import failures
+from pipeline.errors import RunError, explain
+from pipeline.folders.batch import Batch
+from pipeline.folders.slow_reads import SlowReads
+from pipeline.folders.sources import Source, missing, scan
+from pipeline.folders.watch.file_events import EVERYTHING, FileEvents
+from pipeline.folders.watch.settle import Settled, Settling
+from pipeline.folders.workspace import Options, Workspace, dump_options
+from pipeline.places import DAEMON_LOCK, POLICY, STATE
+from pipeline.system.files import stamp_at
+from pipeline.system.locks import Presence
+from pipeline.workers.protocol import warm_up
+
+_BUSY_TICK, _IDLE_TICK = 0.05, 0.5
+_WARM_WORKERS = 4
+"""Enough for a handful of files at once. The others load their models when a burst needs them."""
+_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 10, 86_400
+_LONGEST_PAUSE_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    settle: float = 2
+    rescan: float = 300
+    poll: float | None = None
+    """Look for changes this often, and use no file events."""
+
+
+def watch(space: Workspace, options: Options, timing: Timing) -> None:
+    """Runs until `KeyboardInterrupt`. Only a wrong policy or a broken installation at the start ends it otherwise."""
+    daemon = _Daemon(space, dump_options(options), timing)
+    try:
+        daemon.start()
+        while True:
+            daemon.turn()
+    finally:
+        daemon.close()
+
+
+class _Daemon:
+    def __init__(self, space: Workspace, options: str, timing: Timing) -> None:
+        self._space, self._options, self._timing = space, options, timing
+        self._root = space.root()
+        self._poll = timing.poll
+        self._hints: FileEvents | None = None
+        self._inode = 0
+        self._presence = Presence(space.red / STATE / DAEMON_LOCK)
+        self._settling = Settling(self._root, timing.settle, local=not timing.poll)
+        self._slow = SlowReads(space.red, space.executor.jobs)
+        self._policy = stamp_at(space.red / POLICY)
+        self._next_rescan = self._next_poll = self._policy_settles = 0.0
+        self._retries: dict[str, tuple[float, float]] = {}
+        """When each file with a passing failure is due, and how long it waited."""
+        self._trouble, self._pause = "", 0.0
+
+    def start(self) -> None:
+        self._presence.keep()
+        self._listen()
+        self._warm_up()
+        self._space.listener.notice("watching RED; stop with Ctrl-C")
+
+    def close(self) -> None:
+        if self._hints:
+            self._hints.stop()
+        self._slow.close()
+        self._presence.close()
+
+    def turn(self) -> None:
+        """A full disk, a vanished folder or a mistyped policy is waited out, and told once."""
+        try:
+            self._work()
+        except Exception as error:
+            if (trouble := explain(error)) != self._trouble:
+                self._space.listener.notice(f"{trouble}; still trying")
+            self._trouble, self._next_rescan = trouble, 0
+            self._pause = min(self._pause * 1.5 or 0.2, _LONGEST_PAUSE_SECONDS)
+            time.sleep(self._pause)
+        else:
+            if self._trouble and not self._settling and self._next_rescan:
+                self._space.listener.notice("working again")
+                self._trouble, self._pause = "", 0
+
+    def _warm_up(self) -> None:
+        executor = self._space.executor
+        warm_up(executor, self._space.settings(self._options), min(executor.jobs, _WARM_WORKERS))
+
+    def _work(self) -> None:
+        names = self._wait()
+        self._listen()
+        now, policy = time.monotonic(), stamp_at(self._space.red / POLICY)
+        if policy != self._policy:
+            self._policy, self._policy_settles, self._next_rescan = policy, now + self._timing.settle, 0
+        if now < self._policy_settles:
+            return  # Half a policy would hide too little. The rescan that follows finds what arrives meanwhile.
+        rescan = now >= self._next_rescan
+        if rescan or EVERYTHING in names or (self._poll and now >= self._next_poll):
+            names = {EVERYTHING}
+            self._next_poll = now + (self._poll or 0)
+        due = {name for name, (when, _) in self._retries.items() if when <= now}
+        known = Settled()
+        for name in names | due:
+            self._look(name, known if rescan or name in due else None)
+        settled = self._settling.take()
+        settled.sources = known.sources | settled.sources
+        if (read := self._slow.finished()) or settled or rescan or due:
+            self._process(settled, due, read)
+        if rescan:
+            self._next_rescan = time.monotonic() + self._timing.rescan
+
+    def _wait(self) -> set[str]:
+        tick = min(_BUSY_TICK if self._settling else _IDLE_TICK, self._poll or _IDLE_TICK)
+        if self._hints:
+            return self._hints.take(tick)
+        time.sleep(tick)
+        return set()
+
+    def _listen(self) -> None:
+        """Watch RED as it is now: it may be a new folder under the old name."""
+        if not self._space.red.is_dir():
+            raise RunError("RED is not there")
+        inode = self._space.red.stat().st_ino
+        if inode == self._inode and (self._poll or (self._hints and self._hints.alive)):
+            return
+        if self._hints:
+            self._hints.stop()
+        self._hints, self._inode, self._next_rescan = None, inode, 0
+        if not self._poll:
+            hints = FileEvents(self._root)
+            try:
+                hints.start()
+                self._hints = hints
+            except FileNotFoundError:
+                raise RunError("RED is not there") from None
+            except OSError as error:
+                self._poll = 5
+                self._space.listener.notice(f"file events are not available ({error.strerror}); polling instead")
+
+    def _look(self, under: str, known: Settled | None = None) -> None:
+        """What differs from the ledger starts to settle. The rest goes into `known`, if that is to be checked too."""
+        recorded, found = self._space.ledger.stamps("", under), list(scan(self._root, under))
+        for source in found:
+            if recorded.get(source.name) != source.stamp:
+                self._settling.notice(source.name, source.stamp)
+            elif known is not None:
+                known.sources[source.name] = source
+        for name in missing(recorded, found):
+            self._settling.notice(name, None)
+
+    def _process(self, settled: Settled, due: set[str], read: list[Source]) -> None:
+        """`read` are the slow files of earlier batches. Those of other folders are on record as withdrawn."""
+        space, resumed = self._space, {source.name: source for source in read if not source.root.key}
+        settled.sources = resumed | settled.sources
+        with space.writing():
+            self._presence.keep()
+            batch = Batch(space, self._options, self._slow)
+            batch.start()
+            batch.forget(self._root, settled.gone)
+            batch.finish(settled.sources.values(), due | resumed.keys())
+            self._slow.discard(read)
+        planned = dict(self._retries)
+        self._plan_retries(settled, due)
+        if self._retries.items() - planned.items():
+            self._warm_up()  # A passing failure may have cost a worker its life.
+
+    def _plan_retries(self, settled: Settled, due: set[str]) -> None:
+        """A file that hangs its worker every time must not take the daemon's whole day."""
+        for name in settled.sources.keys() | settled.gone | due:
+            record = self._space.ledger.find("", name)
+            if not record or failures.PASSING.isdisjoint(record.causes.split()):
+                self._retries.pop(name, None)
+            elif name in due or name not in self._retries:
+                wait = min(4 * self._retries[name][1], _LAST_RETRY_SECONDS) if name in due else _FIRST_RETRY_SECONDS
+                self._retries[name] = time.monotonic() + wait, wait

@@ -1,0 +1,1 @@
+"""Russian text as such: the normalised view, tokens, morphology and declension."""

@@ -1,0 +1,74 @@
+"""The way back: put the values behind the labels into a model's answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from zipfile import BadZipFile
+
+from extractors import decode
+from extractors.causes import Cause, Unreadable
+from extractors.sniff import sniff_binary
+from pipeline.restore.restorer import Restorer
+from pipeline.restore.text import restore_as
+from pipeline.vault.store import Vault
+
+__all__ = ["RestoreError", "Restored", "RestoredFile", "restore_file", "restore_text"]
+
+_BOM = b"\xef\xbb\xbf"
+
+
+class RestoreError(Exception):
+    """The answer is not in a form that can be restored. The message holds no value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    text: str = field(repr=False)
+    restored: int
+    unknown: int
+    """Labels that the vault does not hold. Each became «[неизвестное значение]»."""
+
+
+@dataclass(frozen=True, slots=True)
+class RestoredFile:
+    content: bytes = field(repr=False)
+    restored: int
+    unknown: int
+    binary: bool = False
+
+
+def restore_text(text: str, vault: Vault, *, inflect: bool = True) -> Restored:
+    """Restore prose, Markdown or JSON. With `inflect` off, every name is put in the nominative."""
+    restorer = Restorer(vault, inflect)
+    return Restored(restore_as("", text, restorer), restorer.restored, restorer.unknown)
+
+
+def restore_file(data: bytes, name: str, vault: Vault, *, inflect: bool = True) -> RestoredFile:
+    """Restore an answer in its own format; text comes back as UTF-8. Raises `RestoreError`."""
+    restorer = Restorer(vault, inflect)
+    if (content := _restore_binary(data, restorer)) is not None:
+        return RestoredFile(content, restorer.restored, restorer.unknown, binary=True)
+    text, extension = decode(data), PurePath(name).suffix[1:].lower()
+    if "\0" in text:
+        raise RestoreError("the answer is not text; save it as text, DOCX or XLSX")
+    # Without the mark Excel would read a table that was in another encoding as that encoding still.
+    marked = data.startswith(_BOM) or (extension in ("csv", "tsv") and text.encode() != data)
+    content = _BOM * marked + restore_as(extension, text.removeprefix("\ufeff"), restorer).encode()
+    return RestoredFile(content, restorer.restored, restorer.unknown)
+
+
+def _restore_binary(data: bytes, restorer: Restorer) -> bytes | None:
+    try:
+        format = sniff_binary(data)
+        if format in ("docx", "xlsx"):
+            from pipeline.restore.office import restore_office
+
+            return restore_office(data, restorer)
+    except Unreadable as error:
+        raise RestoreError(f"cannot read the answer: {error}; save it as text, DOCX or XLSX") from None
+    except (BadZipFile, OSError, NotImplementedError):
+        raise RestoreError(f"cannot read the answer: {Cause.BROKEN.summary}; save or download it again") from None
+    if format:
+        raise RestoreError(f"an answer in {format.upper()} cannot be restored; save it as text, DOCX or XLSX")
+    return None

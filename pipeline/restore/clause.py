@@ -1,0 +1,215 @@
+"""A shallow view of the clause in which a name stands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline.restore.grammar import Word
+from presets.words import words as word_list
+
+NOTHING = Word("", "PUNCT")
+PREDICATES = ("VERB", "PRTS", "ADJS", "PRED")
+VERBAL = (*PREDICATES, "INFN", "GRND")
+POSSESSIVES = ("его", "ее", "их")
+_QUOTES = {"»": "«", '"': '"', "”": "“", "“": "„", ")": "("}
+_CLAUSE_ENDS = frozenset(",;:—–-()!?")
+_INSIDE_TITLE = ("NOUN", "ADJF", "PRTF", "LABEL", "FOREIGN", "NUMBER")
+_REACH = 16
+_FAR = 32
+
+
+def listed(word: Word, name: str) -> bool:
+    return word.lemma in word_list("cases", name) or word.text in word_list("cases", name)
+
+
+def at(words: Sequence[Word], index: int) -> Word:
+    return words[index] if 0 <= index < len(words) else NOTHING
+
+
+def step_left(words: Sequence[Word], index: int) -> int:
+    """The word before, past particles and titles that show no case."""
+    index -= 1
+    while index >= 0 and (
+        listed(words[index], "transparent")
+        or (words[index].text == "." and listed(at(words, index - 1), "abbreviations"))
+    ):
+        index -= 1
+    return index
+
+
+def opening_of(words: Sequence[Word], index: int) -> int | None:
+    """Where the quotes or brackets that close at `index` were opened."""
+    opening = _QUOTES.get(words[index].text)
+    return next((i for i in range(index - 1, max(index - _REACH, -1), -1) if words[i].text == opening), None)
+
+
+def is_title(word: Word) -> bool:
+    """A common noun for one person: «директору», «истца»."""
+    proper = word.grammemes & {"Name", "Surn", "Patr", "Abbr", "Geox", "Orgn"} or (word.capital and word.has("Fixd"))
+    return word.pos == "NOUN" and word.has("anim") and not proper
+
+
+def agrees(verb: Word, person: Word) -> bool:
+    """Whether the person alone could be the subject."""
+    if verb.pos not in ("VERB", "PRTS", "ADJS") or verb.grammemes & {"plur", "1per", "2per", "impr", "neut"}:
+        return False
+    return not verb.gender or not person.gender or verb.gender == person.gender
+
+
+def is_modifier(words: Sequence[Word], index: int) -> bool:
+    """An adjective, or a participle that opens no clause of its own."""
+    word = at(words, index)
+    return word.pos == "ADJF" or word.text in POSSESSIVES or (word.pos == "PRTF" and at(words, index - 1).text != ",")
+
+
+def find_titles(words: Sequence[Word], index: int, *, several: bool) -> list[int]:
+    """The nouns that a name may be in apposition to, nearest first: «помощнику директора завода «Луч» [PERSON_1]».
+
+    A plural counts only before `several` names: it does not in «сказал сотрудникам [PERSON_1]».
+    """
+    found: list[int] = []
+    position = nearest = step_left(words, index)
+    while position >= max(0, index - _REACH):
+        word = words[position]
+        if word.text in _QUOTES and (opening := opening_of(words, position)) is not None:
+            position = opening
+        elif word.text == "из" and at(words, position - 1).lemma == "один":
+            if any(is_title(each) for each in words[position:index]):
+                return [*found, position - 1]
+        elif is_title(word) and (word.has("sing") or several):
+            found.append(position)
+            if word.cases.get("gen", 0) + word.cases.get("acc", 0) * word.has("masc", "sing") < 0.3:
+                break
+        elif word.pos == "PREP":
+            if found or word.text not in ("по", "в", "во", "на", "при", "из", "от", "с", "за", "против"):
+                break
+        elif word.pos == "PERSON":
+            if position != nearest:
+                break
+        elif word.pos not in _INSIDE_TITLE and word.text not in ("№", "и"):
+            break
+        position -= 1
+    return found
+
+
+def phrase_start(words: Sequence[Word], index: int) -> int:
+    """Where the adjectives before a word begin."""
+    while is_modifier(words, before := step_left(words, index)):
+        index = before
+    return index
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """The words between two marks of punctuation, as seen from a name or from the phrase that it ends."""
+
+    before: Sequence[Word]
+    """Nearest first."""
+    after: Sequence[Word]
+    is_listing: bool = False
+    """Whether another person is listed after this one."""
+
+    @classmethod
+    def around(cls, words: Sequence[Word], start: int, end: int) -> Clause:
+        before = _skip_brackets(words[max(0, start - _FAR) : start][::-1], ")", "(")
+        after = _skip_brackets(words[end + 1 : end + _FAR], "(", ")")
+        if at(after, 0).text == "»" and at(words, start).text != "«":
+            after = []
+        elif after and after[-1].text in (".", "…"):
+            after.pop()
+        return cls(_until_boundary(_join_subject(before)), _until_boundary(_join_verb(after)), _is_listing(after))
+
+    @property
+    def verb_before(self) -> Word | None:
+        """A participle counts next to the name, or where it opens the clause: «отчёт, сданный вчера [PERSON_1]»."""
+        participles = [word for word in (*self.before[:1], *self.before[-1:]) if word.pos == "PRTF"]
+        return next(
+            (word for word in self.before if word.pos in VERBAL or any(word is each for each in participles)), None
+        )
+
+    @property
+    def verb_after(self) -> Word | None:
+        return next((word for word in self.after if word.pos in VERBAL or listed(word, "impersonal_words")), None)
+
+    @property
+    def is_comparison(self) -> bool:
+        """«[PERSON_1] заметно опытнее»."""
+        return any(word.pos == "COMP" for word in self.after[:2])
+
+    def has_subject(self, verb: Word) -> bool:
+        """Whether a word before the name is the verb's subject."""
+        for index, word in enumerate(self.before):
+            governor = next((each for each in self.before[index + 1 :] if each.pos != "ADJF"), NOTHING)
+            if governor.pos != "PREP" and not listed(word, "time_nouns") and _is_subject(word, verb):
+                return True
+        return False
+
+    def has_late_subject(self, verb: Word) -> bool:
+        """«[PERSON_1] вызвал директор»: only a word that can be nothing but a subject counts."""
+        position = next((index for index, word in enumerate(self.after) if word is verb), -1)
+        word = next((each for each in self.after[position + 1 :] if each.pos not in ("ADJF", "PRTS")), NOTHING)
+        takes_no_object = verb.pos == "PRTS" or verb.has("intr")
+        # «Из-за болезни [PERSON_1] встреча отменена».
+        things = (word, *(self.after[:1] if position > 0 else ()))
+        if takes_no_object and any(
+            each.has("inan") and not listed(each, "time_nouns") and _is_subject(each, verb) for each in things
+        ):
+            return True
+        return any(
+            (is_title(each) or each.pos == "NPRO") and each.cases.get("nom", 0) > 0.9 and _is_subject(each, verb)
+            for each in (word, *self.after[: max(position, 0)])
+        )
+
+
+def _is_subject(word: Word, verb: Word) -> bool:
+    if word.pos not in ("NOUN", "NPRO", "PERSON") and word.lemma != "который":
+        return bool(word.mention and word.mention.type == "ORG")
+    # A thing looks the same as subject and as object, and the tagger leans to the object.
+    if word.cases.get("nom", 0) < (0.05 if word.has("inan") and not word.has("Fixd") else 0.5):
+        return False
+    if verb.has("plur"):
+        return word.has("plur")
+    return not word.has("plur") and (
+        not verb.gender or not word.gender or word.has("anim") or verb.gender == word.gender
+    )
+
+
+def _skip_brackets(words: Sequence[Word], opening: str, closing: str) -> list[Word]:
+    kept = []
+    inside = False
+    for word in words:
+        if word.text == opening or (inside and word.text == closing):
+            inside = word.text == opening
+        elif not inside:
+            kept.append(word)
+    return kept
+
+
+def _join_verb(after: list[Word]) -> list[Word]:
+    """Step over the aside in «[PERSON_1], по словам коллег, уехал»."""
+    commas = [index for index, word in enumerate(after) if word.text == ","]
+    if len(commas) > 1 and commas[0] == 0 and at(after, commas[1] + 1).pos == "VERB" and not _is_listing(after):
+        return after[commas[1] + 1 :]
+    return after
+
+
+def _join_subject(before: list[Word]) -> list[Word]:
+    """Step over the aside in «директор, узнав об этом, вызвал [PERSON_1]»."""
+    commas = [index for index, word in enumerate(before) if word.text == ","]
+    if len(commas) > 1 and (verb := at(before, commas[0] - 1)).pos == "VERB" and not listed(verb, "speech_verbs"):
+        return before[: commas[0]] + before[commas[1] + 1 :]
+    return before
+
+
+def _is_listing(after: Sequence[Word]) -> bool:
+    partner = at(after, 1)
+    joiner = at(after, 0).text
+    return (joiner in ("и", "или", ",") and partner.pos == "PERSON") or (joiner in ("и", "или") and is_title(partner))
+
+
+def _until_boundary(words: Sequence[Word]) -> Sequence[Word]:
+    for index, word in enumerate(words):
+        if word.text in _CLAUSE_ENDS or listed(word, "clause_words"):
+            return words[: index + (word.lemma == "который")]
+    return words

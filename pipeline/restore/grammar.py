@@ -1,0 +1,170 @@
+"""What the words round a label are: the dictionary's readings, weighed by natasha's morphology tagger."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from pipeline.detect.finding import Entity
+from pipeline.language.lexicon import morph
+from pipeline.language.natasha_data import Floats
+from pipeline.language.tagger import BREAK, load_tagger
+from pipeline.restore.declension import CASES, gender_of
+from pipeline.restore.mentions import Mention
+from pipeline.restore.sentences import Token, is_preposition
+from presets.words import word_file, words
+
+# The tagger sees a label as a surname that never declines, so all it says of the case comes from the context.
+_STAND_INS = {"m": ("Шевченко", "Росси", "Ыыы"), "f": ("Шевченко", "Мэри", "Ыыы")}
+_OTHER_LABELS = {"ORG": "РЖД", "LOC": "Сочи"}
+_CASE_OF = {"nomn": "nom", "gent": "gen", "datv": "dat", "accs": "acc", "ablt": "ins", "loct": "loc"}
+_CASE_OF |= {"gen2": "gen", "loc2": "loc", "acc2": "acc", "voct": "nom"}
+_TAGGER_POS = {
+    "NOUN": ("NOUN", "PROPN"),
+    "NPRO": ("PRON",),
+    "ADJF": ("ADJ", "DET", "PRON"),
+    "ADJS": ("ADJ",),
+    "NUMR": ("NUM",),
+    **dict.fromkeys(("VERB", "INFN", "GRND", "PRTF", "PRTS"), ("VERB", "AUX")),
+    "ADVB": ("ADV",),
+    "PRED": ("ADV", "VERB", "ADJ"),
+    "COMP": ("ADV", "ADJ"),
+    "PREP": ("ADP",),
+    "CONJ": ("CCONJ", "SCONJ"),
+    "PRCL": ("PART",),
+}
+_DOUBT = 0.01
+"""What is left to a reading that the tagger rules out."""
+
+
+@dataclass(slots=True)
+class Word:
+    text: str = field(repr=False)
+    """In lower case, with е for ё."""
+    pos: str
+    """pymorphy's part of speech, or PERSON, LABEL, NUMBER, FOREIGN or PUNCT."""
+    cases: dict[str, float] = field(default_factory=dict)
+    """The likelihood of each case."""
+    lemma: str = field(default="", repr=False)
+    grammemes: frozenset[str] = frozenset()
+    capital: bool = False
+    mention: Mention | None = None
+
+    def has(self, *grammemes: str) -> bool:
+        return self.grammemes.issuperset(grammemes)
+
+    @property
+    def gender(self) -> str:
+        return "m" if self.has("masc") else "f" if self.has("femn") else "n" if self.has("neut") else ""
+
+
+def read_sentences(sentences: Sequence[Sequence[Token]], people: Mapping[int, Entity]) -> list[list[Word]]:
+    tagger = load_tagger("slovnet_morph_news_v1")
+    passes = []
+    for turn in range(len(_STAND_INS["m"])):
+        tokens = [text for tokens in sentences for text in (*(_show(t, people, turn) for t in tokens), BREAK)]
+        passes.append(tagger.probabilities(tokens) @ _summing())
+    rows = iter(np.mean(passes, axis=0))
+    read = []
+    for sentence in sentences:
+        read.append([_read(token, next(rows), people) for token in sentence])
+        next(rows)
+    return read
+
+
+def _show(token: Token, people: Mapping[int, Entity], turn: int) -> str:
+    if not token.mention:
+        return token.text
+    if token.mention.type == "PERSON":
+        return _STAND_INS[_gender_at(token.mention, people) or "m"][turn]
+    return _OTHER_LABELS.get(token.mention.type, "100")
+
+
+def _gender_at(mention: Mention, people: Mapping[int, Entity]) -> str:
+    return gender_of(people[mention.start]) if mention.start in people else ""
+
+
+@cache
+def _columns() -> dict[str, int]:
+    parts = sorted({part for parts in _TAGGER_POS.values() for part in parts})
+    return {name: index for index, name in enumerate([*CASES, *parts])}
+
+
+@cache
+def _summing() -> Floats:
+    """The matrix that sums the tagger's 750 tags into cases and parts of speech."""
+    tags = load_tagger("slovnet_morph_news_v1").tags
+    matrix = np.zeros((len(tags), len(_columns())), np.float32)
+    for row, tag in enumerate(tags):
+        for name, column in _columns().items():
+            matrix[row, column] = tag.split("|")[0] == name or f"Case={name.title()}" in tag
+    return matrix
+
+
+def _read(token: Token, row: Floats, people: Mapping[int, Entity]) -> Word:
+    text, tagged = token.text.lower().replace("ё", "е"), dict(zip(_columns(), row.tolist(), strict=True))
+    if mention := token.mention:
+        if mention.type != "PERSON":
+            return Word("", "LABEL", mention=mention)
+        grammemes = ["anim", "sing", *{"m": ["masc"], "f": ["femn"]}.get(_gender_at(mention, people), [])]
+        if mention.start in people and "S" not in people[mention.start].roles:
+            grammemes.append("Name")
+        cases = _normalise({case: tagged[case] + _DOUBT for case in CASES})
+        return Word("", "PERSON", cases, "", frozenset(grammemes), True, mention)
+    if is_preposition(text):
+        return Word(text, "PREP", lemma=text)
+    if title := _titles().get(text):
+        return Word(text, "NOUN", _normalise(dict.fromkeys(title, 1.0)), text, frozenset(["anim", "sing"]))
+    if token.text.isupper() and 1 < len(text) < 5 and _parses(text)[0].tag.POS != "NOUN":
+        return Word(text, "FOREIGN")  # An abbreviation that happens to spell a word.
+    if not "а" <= text[-1] <= "я":
+        return Word(text, "NUMBER" if text[-1].isdigit() else "FOREIGN" if text[-1].isalpha() else "PUNCT")
+    return _read_russian(text, tagged, token.text[0].isupper())
+
+
+def _read_russian(text: str, tagged: Mapping[str, float], capital: bool) -> Word:
+    def weigh(parse: Any) -> float:
+        part = sum(tagged[name] for name in _TAGGER_POS.get(parse.tag.POS, ())) + _DOUBT
+        case = tagged[_CASE_OF[parse.tag.case]] + _DOUBT if parse.tag.case in _CASE_OF else 1
+        return float(part * case * parse.score**0.5)
+
+    readings = [(weigh(parse), parse) for parse in _parses(text.removeprefix("экс-"))]
+    best = max(readings, key=lambda reading: reading[0])[1]
+    cases: dict[str, float] = {}
+    for weight, parse in readings:
+        if parse.tag.POS == best.tag.POS and parse.tag.case in _CASE_OF:
+            case = _CASE_OF[parse.tag.case]
+            cases[case] = cases.get(case, 0) + weight
+    lemma = best.normal_form.replace("ё", "е")
+    grammemes = frozenset(map(str, best.tag.grammemes))
+    # «Клиент» and «оператор» can be things too, but seldom next to a name.
+    if best.tag.POS == "NOUN" and any(_is_person(parse, best) for _, parse in readings):
+        grammemes = grammemes - {"inan"} | {"anim"}
+    if lemma in words("cases", "title_nouns"):
+        grammemes = grammemes - {"inan", "masc", "femn", "Name", "Surn"} | {"anim"}
+    return Word(text, str(best.tag.POS), _normalise(cases), lemma, grammemes, capital)
+
+
+def _is_person(parse: Any, best: Any) -> bool:
+    proper = parse.tag.grammemes & {"Name", "Surn"}
+    return bool(parse.normal_form == best.normal_form and {"NOUN", "anim", "masc"} in parse.tag and not proper)
+
+
+@lru_cache(50_000)
+def _parses(text: str) -> Sequence[Any]:
+    parses: Sequence[Any] = morph().parse(text)
+    return parses
+
+
+@cache
+def _titles() -> dict[str, list[str]]:
+    return {word: cases.split() for cases, group in word_file("cases")["titles"].items() for word in group.split()}
+
+
+def _normalise(weights: Mapping[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {case: weight / total for case, weight in weights.items()}

@@ -1,0 +1,72 @@
+"""The steps before the vault: read a file and find what it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from extractors import extract, read_text
+from extractors.causes import Unreadable
+from extractors.document import Document, Field
+from pipeline.auditor import AuditorError
+from pipeline.detect.auto_preset import choose_preset
+from pipeline.detect.columnar import EntityList
+from pipeline.detect.detection import Detection, detect
+from pipeline.labels import LABEL
+from pipeline.outcome import A_MAPPING, Hold, Outcome, quarantined
+from pipeline.settings import Settings
+from pipeline.steps.learning import Lesson
+from presets.policy import AUTO
+
+Content = bytes | str | Document
+"""A file, a text, or the messages of a chat read as one document."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    document: Document = field(repr=False)
+    preset: str
+    detection: Detection = field(repr=False)
+    source: bytes | None = field(default=None, repr=False)
+    """The file as it came, kept only where the output is to have its format."""
+
+
+def analyse(content: Content, path: Sequence[str], settings: Settings) -> Analysis | Outcome:
+    """What it holds, or its quarantine if it cannot be read or audited. `path` ends in a file's name."""
+    try:
+        document = _read(content, path)
+    except Unreadable as error:
+        return quarantined(Hold.unread(error.cause))
+    if _is_a_mapping(document):
+        return quarantined(A_MAPPING)
+    preset = choose_preset(document, "".join(path[-1:])) if settings.preset == AUTO else settings.preset
+    policy = settings.policy(preset)
+    detection = detect(document, policy, path)
+    if settings.auditor:
+        from pipeline.auditor.proposals import audit
+
+        try:
+            detection = audit(document, detection, policy, settings.auditor)
+        except AuditorError as error:
+            return replace(quarantined(error.hold), error=error)
+    source = content if settings.format == "native" and isinstance(content, bytes) else None
+    return Analysis(document, preset, detection, source)
+
+
+def _read(content: Content, path: Sequence[str]) -> Document:
+    if isinstance(content, Document):
+        return content
+    return extract(content, path[-1]) if isinstance(content, bytes) else read_text(content)
+
+
+def _is_a_mapping(document: Document) -> bool:
+    """Its values stand without their cues, and as stems, so masking it would leave many of them."""
+    originals = (block for block in document.blocks if isinstance(block, Field) and block.name == "original")
+    return any(each.parents[-2:-1] == ("labels",) and LABEL.fullmatch(each.parents[-1]) for each in originals)
+
+
+def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:
+    policy, detection = settings.policy(analysis.preset), analysis.detection
+    removed = frozenset(type for type in policy.hidden if policy.mode_of(type) == "remove")
+    entities = EntityList(entity for entity in detection.entities.values() if entity.type not in removed)
+    return Lesson(entities, detection.candidates, detection.labels_seen, policy.hidden, removed)

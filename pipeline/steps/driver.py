@@ -1,0 +1,43 @@
+"""The way of every document: of a text, of one file and of a batch alike.
+
+    analyse (extract, detect, audit)  ->  learn, recall  ->  produce (mask, render, gate)
+
+Analysing and producing are pure, and may run in workers. Learning and recalling belong to the vault's one writer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Protocol, TypeVar
+
+from pipeline.steps.learning import Known, Lesson, learn, recall
+from pipeline.vault.store import Vault
+
+Job = TypeVar("Job")
+
+
+class Documents(Protocol[Job]):
+    """Says where the pure steps run, and where their results wait."""
+
+    def analyse(self) -> None: ...
+
+    def lessons(self, stage: str) -> Iterator[tuple[Job, Lesson, str]]:
+        """Of each document that could be read, with its name, always in the same order."""
+
+    def keep(self, job: Job, lesson: Lesson, known: Known) -> None: ...
+
+    def produce(self) -> None: ...
+
+
+def drive(documents: Documents[Job], vault: Vault) -> None:
+    documents.analyse()
+    # In one transaction and in a fixed order: labels depend neither on the workers nor on where a run died.
+    with vault.transaction():
+        for _, lesson, origin in documents.lessons("Learning"):
+            learn(lesson, vault, origin)
+        mark = None
+        # Recalling can teach too, and what it teaches must reach the documents that came before.
+        while mark != (mark := vault.last_mark()):
+            for job, lesson, origin in documents.lessons("Labelling"):
+                documents.keep(job, lesson, recall(lesson, vault, origin))
+    documents.produce()

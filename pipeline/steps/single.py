@@ -1,0 +1,45 @@
+"""One document, driven in this process and kept in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pipeline.outcome import Outcome
+from pipeline.settings import Settings
+from pipeline.steps.analysis import Analysis, Content, analyse, lesson_of
+from pipeline.steps.driver import drive
+from pipeline.steps.learning import Known, Lesson
+from pipeline.steps.production import produce
+from pipeline.vault.store import Vault
+
+
+class Single:
+    outcome: Outcome
+    analysis: Analysis | None = None
+    known: Known
+    """Set wherever there is an analysis."""
+
+    def __init__(self, content: Content, path: Sequence[str], settings: Settings) -> None:
+        self._content, self._path, self._settings = content, path, settings
+
+    def analyse(self) -> None:
+        if isinstance(result := analyse(self._content, self._path, self._settings), Outcome):
+            self.outcome = result
+        else:
+            self.analysis = result
+
+    def lessons(self, stage: str) -> Iterator[tuple[None, Lesson, str]]:
+        if self.analysis:
+            yield None, lesson_of(self.analysis, self._settings), ""
+
+    def keep(self, job: None, lesson: Lesson, known: Known) -> None:
+        self.known = known
+
+    def produce(self) -> None:
+        if self.analysis:
+            self.outcome = produce(self.analysis, self.known, self._settings)
+
+
+def process(content: Content, path: Sequence[str], settings: Settings, vault: Vault) -> Single:
+    drive(single := Single(content, path, settings), vault)
+    return single

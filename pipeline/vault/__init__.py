@@ -1,0 +1,1 @@
+"""Labels and who is behind them: the store, identity, the owner's edits and mapping files."""

@@ -1,0 +1,168 @@
+"""Upkeep of a vault: finding, merging, retracting and erasing its labels."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from pipeline.detect.people.keys import detail, fits
+from pipeline.labels import LABEL, parse_label
+from pipeline.language.loose_search import Stems
+from pipeline.vault.store import Entry, Vault
+from presets.policy import TYPES
+
+_BARE_LABEL = re.compile(r"\[?([A-Za-z]{2,12})_(\d{1,9})\]?")
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    labels: dict[str, int]
+    """By type."""
+    retired: int
+    """Numbers that were erased or met as text, and are never given out."""
+    terms: int
+    corrections: dict[str, int]
+
+
+def stats(vault: Vault) -> Stats:
+    labels = dict(vault.db.execute("SELECT type, count(*) FROM labels WHERE original IS NOT NULL GROUP BY type"))
+    (retired,) = vault.db.execute("SELECT count(*) FROM labels WHERE original IS NULL").fetchone()
+    (terms,) = vault.db.execute("SELECT count(*) FROM terms").fetchone()
+    return Stats(labels, retired, terms, {kind: len(phrases) for kind, phrases in vault.corrections().items()})
+
+
+def as_label(text: str) -> tuple[str, int] | None:
+    """The type and number of `[PERSON_7]`, of `PERSON_7` as a file name has it, or of a fake phone or address."""
+    if match := LABEL.fullmatch(text.strip()):
+        return parse_label(match)
+    bare = _BARE_LABEL.fullmatch(text.strip())
+    return (bare[1].upper(), int(bare[2])) if bare and bare[1].upper() in TYPES else None
+
+
+def find(vault: Vault, query: str, *, exact: bool = False) -> list[Entry]:
+    """The entries for a label, or for a value in any case form.
+
+    A name also finds the fuller names that it fits. Unless `exact`, it finds the shorter ones too, and failing all
+    that a piece of a value will do.
+    """
+    if label := as_label(query):
+        labels = {label}
+    else:
+        labels = set(_by_key(vault, query, exact)) or set(_by_text(vault, query, exact))
+    return [entry for type, n in sorted(labels) if (entry := vault.entry(type, n))]
+
+
+def current_number(vault: Vault, entry: Entry) -> int | None:
+    """The number that this value gets today: another after a merge, and none after a retraction."""
+    return vault.numbers(entry.entity.type, [entry.entity.key]).get(entry.entity.key)
+
+
+def merge(vault: Vault, kept: Entry, other: Entry) -> None:
+    """From now on `other` is written as `kept`. Its own label still restores, for answers that were given before."""
+    for table in ("keys", "terms"):
+        vault.db.execute(f"UPDATE {table} SET n = ? WHERE type = ? AND n = ?", (kept.n, other.entity.type, other.n))
+
+
+def retract(vault: Vault, entry: Entry) -> None:
+    """Stop recognising and spreading a value. Its label still restores."""
+    label = entry.entity.type, entry.n
+    vault.db.execute("DELETE FROM keys WHERE type = ? AND n = ?", label)
+    terms = [term for (term,) in vault.db.execute("SELECT term FROM terms WHERE type = ? AND n = ?", label)]
+    heirs = _heirs(vault, entry) if terms else {}
+    for term in terms:
+        if term in heirs:
+            vault.db.execute("UPDATE terms SET n = ? WHERE term = ?", (heirs[term], term))
+        else:
+            vault.db.execute("DELETE FROM terms WHERE term = ?", (term,))
+
+
+def erase(vault: Vault, entries: Collection[Entry]) -> None:
+    """Delete the values, and every trace of them in other rows. Their numbers stay taken."""
+    for entry in entries:
+        retract(vault, entry)
+        vault.db.execute("REPLACE INTO labels (type, n) VALUES (?, ?)", (entry.entity.type, entry.n))
+    stems = Stems(entry.entity.original for entry in entries)
+    origins = [row for row in vault.db.execute("SELECT DISTINCT origin FROM labels") if stems.occur_in(row[0])]
+    vault.db.executemany("UPDATE labels SET origin = '' WHERE origin = ?", origins)
+
+
+def other_labels_of(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
+    """Labels that hold the same value: those merged with it, and a shorter name that fits nobody else."""
+    labels = {(entry.entity.type, entry.n) for entry in entries}
+    labels |= {(entry.entity.type, current_number(vault, entry) or entry.n) for entry in entries}
+    query = "SELECT l.n FROM keys k JOIN labels l ON l.type = k.type AND l.key = k.key WHERE k.type = ? AND k.n = ?"
+    labels |= {(type, n) for type, kept in labels for (n,) in vault.db.execute(query, (type, kept))}
+    labels |= {("PERSON", entry.n) for entry in shorter_names(vault, entries)}
+    return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
+
+
+def shorter_names(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
+    """The labels of shorter names, such as the surname alone, that fit these people and nobody else."""
+    shorter: dict[int, Entry] = {}
+    for person in [entry.entity for entry in entries if entry.entity.type == "PERSON"]:
+        family = _family(vault, person.key)
+        fitting = [entry for entry in family if fits(entry.entity.key, person.key)]
+        others = [entry.entity.key for entry in family if entry not in fitting]
+        shorter |= {
+            entry.n: entry
+            for entry in fitting
+            if detail(entry.entity.key) < detail(person.key) and not any(fits(entry.entity.key, key) for key in others)
+        }
+    return [entry for entry in shorter.values() if entry not in entries]
+
+
+def set_correction(vault: Vault, phrase: str, kind: str) -> None:
+    """The later word on a phrase replaces the earlier."""
+    drop_correction(vault, phrase)
+    vault.db.execute("INSERT INTO corrections VALUES (?, ?)", (phrase, kind))
+
+
+def drop_correction(vault: Vault, phrase: str) -> bool:
+    same = [row for row in vault.db.execute("SELECT phrase FROM corrections") if _plain(row[0]) == _plain(phrase)]
+    vault.db.executemany("DELETE FROM corrections WHERE phrase = ?", same)
+    return bool(same)
+
+
+def _by_key(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
+    from pipeline.detect.describe import lookups
+
+    for entity in lookups(query):
+        numbers = set(vault.numbers(entity.type, [entity.key]).values())
+        if entity.type == "PERSON" and not (exact and numbers):
+            least = detail(entity.key) if exact else 0
+            family = (entry for entry in _family(vault, entity.key) if detail(entry.entity.key) >= least)
+            numbers |= {entry.n for entry in family if fits(entry.entity.key, entity.key)}
+        elif not numbers:
+            numbers = {n for type, n in vault.owners(entity.terms).values() if type == entity.type}
+        yield from ((entity.type, n) for n in numbers)
+
+
+def _by_text(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
+    wanted = _plain(query)
+    for type, n, original, forms in vault.db.execute(
+        "SELECT type, n, original, forms FROM labels WHERE original != ''"
+    ):
+        if wanted == _plain(original) or (not exact and len(wanted) > 2 and wanted in _plain(f"{original} {forms}")):
+            yield type, n
+
+
+def _family(vault: Vault, key: str) -> list[Entry]:
+    """Everyone with this surname."""
+    surname = key.partition("|")[0]
+    numbers = {n for _, n in vault.keys_starting("PERSON", f"{surname}|")} if surname else set()
+    return [entry for n in sorted(numbers) if (entry := vault.entry("PERSON", n))]
+
+
+def _heirs(vault: Vault, entry: Entry) -> dict[str, int]:
+    """A term has one owner, yet a surname must go on spreading while anyone else bears it."""
+    if entry.entity.type != "PERSON":
+        return {}
+    from pipeline.detect.describe import describe
+
+    family = _family(vault, entry.entity.key)
+    return {term: each.n for each in reversed(family) for term in describe("PERSON", each.entity.original).terms}
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().replace("ё", "е").split())

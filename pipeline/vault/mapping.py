@@ -1,0 +1,127 @@
+"""Mapping files: a vault as JSON, in the shape that dewil/pii-mask also writes."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from pipeline.detect.finding import Entity
+from pipeline.errors import VaultError
+from pipeline.labels import LABEL, format_label, parse_label
+from pipeline.vault.store import Entry, Vault
+from presets.policy import TYPES
+
+VERSION = 1
+_COUNT_ON_FROM = "INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)"
+
+
+def to_mapping(vault: Vault, earlier: Any = None) -> dict[str, Any]:
+    """`earlier` is the loaded mapping that this one continues: what another program needs of it is carried over."""
+    written = {
+        parse_label(match): (label, record)
+        for label, record in (earlier or {}).get("labels", {}).items()
+        if (match := LABEL.fullmatch(label))
+    }
+    keys: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for type, key, n in vault.db.execute("SELECT type, key, n FROM keys ORDER BY type, key"):
+        keys[type, n].append(key)
+    terms: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for term, type, n in vault.db.execute("SELECT term, type, n FROM terms ORDER BY term"):
+        terms[type, n].append(term)
+    labels = {}
+    for entry in vault.entries():
+        entity, label = entry.entity, (entry.entity.type, entry.n)
+        spelling, old = written.get(label, (entry.label, {}))
+        foreign_key = [] if "keys" in old else _strings([old.get("key")])
+        optional = {
+            "roles": entity.roles,
+            "gender": entity.gender,
+            "forms": list(entity.forms),
+            "terms": terms[label],
+            "aliases": [*_strings(old.get("aliases")), *(key for key in foreign_key if key != entity.key)],
+        }
+        labels[spelling] = {
+            **old,
+            "type": entity.type,
+            "original": entity.original,
+            "key": entity.key,
+            "n": entry.n,
+            "keys": keys[label],
+            **{name: value for name, value in optional.items() if value},
+        }
+    reserved = [format_label(*label) for label in vault.reserved()]
+    return {**(earlier or {}), "version": VERSION, "labels": labels} | ({"reserved": reserved} if reserved else {})
+
+
+def parse_mapping(text: str) -> Any:
+    try:
+        return json.loads(text) if text.strip() else {}
+    except (ValueError, RecursionError):
+        raise VaultError("the mapping is not valid JSON; give the file that `pii-mask mask` wrote") from None
+
+
+def load_mapping(mapping: Any, vault: Vault, origin: str = "") -> int:
+    """Add a mapping's labels to a vault, all or none, and return how many were new."""
+    if not isinstance(mapping, dict) or (mapping and not isinstance(mapping.get("labels"), dict)):
+        raise VaultError('the mapping has no "labels" object; give the file that `pii-mask mask` wrote')
+    if mapping.get("version", VERSION) != VERSION:
+        raise VaultError(f"only mapping version {VERSION} is known; upgrade pii-mask")
+    added = 0
+    with vault.transaction():
+        unavailable = set(vault.reserved())
+        for position, (label, record) in enumerate(mapping.get("labels", {}).items(), 1):
+            entry, keys = _read_record(label, record, position)
+            type, n = entry.entity.type, entry.n
+            held = vault.entry(type, n)
+            if (type, n) in unavailable or (held and held.entity.key not in {entry.entity.key, *keys}):
+                raise VaultError(f"{entry.label} is already taken by something else; use this mapping on its own")
+            if not held:
+                vault.store([(n, entry.entity)], origin)
+                added += 1
+            vault.link((type, key, n) for key in keys)
+            # A gap in the numbers is an entry that someone deleted, and old answers may still hold its label.
+            vault.db.execute(_COUNT_ON_FROM, (type, n))
+            vault.teach((term, type, n) for term in entry.entity.terms)
+        reserved = map(LABEL.fullmatch, _strings(mapping.get("reserved")))
+        vault.reserve(parse_label(match) for match in reserved if match)
+    return added
+
+
+def _read_record(label: str, record: Any, position: int) -> tuple[Entry, list[str]]:
+    match = LABEL.fullmatch(label)
+    if not match or not isinstance(record, dict) or not "".join(_strings([record.get("original")])).strip():
+        raise VaultError(f'entry {position} of the mapping needs a label such as [PERSON_1] and an "original" text')
+    type, n = parse_label(match)
+    if "keys" in record:
+        key, roles, gender = ("".join(_strings([record.get(name)])) for name in ("key", "roles", "gender"))
+        terms, forms = (tuple(_strings(record.get(name))) for name in ("terms", "forms"))
+        return Entry(n, Entity(type, key, record["original"], terms, roles, gender, forms)), _strings(record["keys"])
+
+    entity, keys = _describe_foreign(type, record)
+    return Entry(n, entity), keys
+
+
+def _describe_foreign(type: str, record: dict[str, Any]) -> tuple[Entity, list[str]]:
+    """Another program's keys mean nothing here, so derive ours from the text."""
+    original = record["original"]
+    if type not in TYPES:
+        return Entity(type, original, original), [original]
+    from pipeline.detect.describe import describe, lookups
+
+    entity = describe(type, original)
+    if type == "PERSON" and entity.original != original:
+        # The name is stored in the nominative, so «Валерия» is a woman and not a case of «Валерий».
+        entity = next((each for each in lookups(original) if each.type == type and each.original == original), entity)
+    elif type != "PERSON":
+        # Answers that exist were written round this very text, legal form and quotes included.
+        entity = entity._replace(original=original)
+    # Aliases are lower-case keys, such as a first name that was met alone.
+    aliases = [alias.title() if type == "PERSON" else alias for alias in _strings(record.get("aliases"))]
+    return entity, [entity.key, *(describe(type, alias).key for alias in aliases if alias.strip())]
+
+
+def _strings(value: Any) -> list[str]:
+    """The items of a JSON list that are text which can be stored."""
+    items = value if isinstance(value, list) else []
+    return [item for item in items if isinstance(item, str) and item == item.encode(errors="replace").decode()]

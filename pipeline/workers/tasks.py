@@ -1,0 +1,81 @@
+"""The steps as a worker runs them: bytes in, bytes out. Only workers import this."""
+
+from __future__ import annotations
+
+import pickle
+import zlib
+from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
+
+from pipeline.auditor import AuditorError
+from pipeline.errors import VaultError
+from pipeline.outcome import Outcome
+from pipeline.settings import Settings
+from pipeline.steps.analysis import analyse, lesson_of
+from pipeline.steps.production import produce
+from presets.policy import PolicyError
+
+_WORTH_PACKING = 2**16
+_USUAL_READERS = ("pdf", "sheets.xlsx", "word")
+
+
+def perform(step: str, settings: bytes, payload: bytes) -> bytes:
+    return _perform(step, _settings(settings), payload)
+
+
+def _perform(step: str, settings: Settings, payload: bytes) -> bytes:
+    """Our own errors hold no value, so they alone travel back whole."""
+    try:
+        result = STEPS[step](settings, *pickle.loads(payload))
+    except (AuditorError, PolicyError, VaultError) as error:
+        result = error
+    return pickle.dumps(result)
+
+
+def _several(settings: Settings, *tasks: tuple[str, bytes]) -> list[bytes]:
+    return [_perform(step, settings, payload) for step, payload in tasks]
+
+
+@lru_cache(maxsize=1)
+def _settings(pickled: bytes) -> Settings:
+    settings: Settings = pickle.loads(pickled)
+    return settings
+
+
+def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tuple[bytes, bytes]:
+    """The lesson and the analysis are pickled apart, since the writer opens only the first."""
+    analysis = analyse(data, path, settings)
+    if isinstance(analysis, Outcome):
+        return analysis
+    # Each side holds several copies of an analysis on its way, and a large table's is five times smaller packed.
+    pickled = pickle.dumps(analysis)
+    return pickle.dumps(lesson_of(analysis, settings)), zlib.compress(pickled, int(len(pickled) > _WORTH_PACKING))
+
+
+def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) -> Outcome:
+    return produce(pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings, released=released)
+
+
+def _inspect(settings: Settings, data: bytes, name: str) -> set[str] | None:
+    from pipeline.steps.read_back import terms_shown
+
+    return terms_shown(data, name, settings.policy("default"))
+
+
+def _warm_up(settings: Settings) -> None:
+    from pipeline.detect import warm_up
+
+    warm_up(settings.policy("default").ner)
+    for reader in _USUAL_READERS:
+        import_module(f"extractors.{reader}")
+
+
+STEPS: dict[str, Callable[..., object]] = {
+    "analyse": _analyse,
+    "produce": _produce,
+    "inspect": _inspect,
+    "several": _several,
+    "warm_up": _warm_up,
+    "call": lambda _, job: job(),
+}
