@@ -14,9 +14,9 @@ import pytest
 
 from pipeline.cli import main
 from pipeline.detect.finding import Entity
-from pipeline.mask import mapping_file
 from pipeline.places import vault_path
 from pipeline.steps import production
+from pipeline.vault import mapping_file
 from pipeline.vault.store import Vault
 from presets.policy import PRESETS
 
