@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from extractors.causes import Cause
@@ -56,7 +56,6 @@ class Field:
     place: str
     parents: tuple[str, ...] = field(default=(), repr=False)
     """The names of the enclosing keys, outermost first. Context and depth only: they are not published from here."""
-    front_matter: bool = False
     hidden: bool = False
     anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
@@ -113,11 +112,6 @@ class Document:
         """Every string that came from the file, in a fixed order."""
         return chain.from_iterable(map(texts_of, self.blocks))
 
-    def with_texts(self, texts: Iterable[str]) -> Document:
-        """The same structure with other strings, given in the order of `texts`."""
-        supply = iter(texts)
-        return Document(self.format, [_refill(block, supply) for block in self.blocks])
-
 
 def texts_of(block: Block) -> Iterable[str]:
     match block:
@@ -139,14 +133,3 @@ def _anchor(block: Block, anchor: Anchor) -> Block:
     if isinstance(block, Table):
         return replace(block, area="")
     return block if isinstance(block, Omitted) else replace(block, anchor=anchor)
-
-
-def _refill(block: Block, supply: Iterator[str]) -> Block:
-    match block:
-        case Paragraph():
-            return replace(block, marker=next(supply), text=next(supply))
-        case Field():
-            return replace(block, name=next(supply), value=next(supply), parents=("",) * len(block.parents))
-        case Table():
-            return replace(block, rows=[list(islice(supply, len(row))) for row in block.rows])
-    return block

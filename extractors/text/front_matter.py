@@ -38,12 +38,12 @@ def _read_entries(entries: Sequence[re.Match[str]]) -> Iterator[Field]:
         if key:
             open_keys.append((indent, key))
         if key and value.startswith("[") and value.endswith("]") and not re.search(r"[\[\]{]|_\d", value[1:-1]):
-            yield Field(key, "", _PLACE, parents, front_matter=True)
+            yield Field(key, "", _PLACE, parents)
             for item in _ITEM.findall(value[1:-1]):
-                yield Field("", _unquote(item), _PLACE, (*parents, key), front_matter=True)
+                yield Field("", _unquote(item), _PLACE, (*parents, key))
         else:
             value = "" if _BLOCK_SCALAR.fullmatch(value) else _unquote(value)
-            yield Field(key, value, _PLACE, parents, front_matter=True)
+            yield Field(key, value, _PLACE, parents)
 
 
 def _unquote(value: str) -> str:

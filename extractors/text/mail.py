@@ -157,8 +157,6 @@ def _move(block: Block, place: str) -> Block:
     match block:
         case Paragraph(style="verbatim"):
             return replace(block, place=place, style="text")
-        case Field():
-            return replace(block, place=place, front_matter=False)
         case Table():
             return replace(block, place=place, verbatim=False)
     return replace(block, place=place)

@@ -7,8 +7,6 @@ import zipfile
 
 import pytest
 
-from extractors.document import Field, Paragraph, Table, texts_of
-
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -26,6 +24,13 @@ def zip_parts(parts):
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in parts.items():
             archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def saved(document):
+    """The bytes of a Word document or a workbook."""
+    buffer = io.BytesIO()
+    document.save(buffer)
     return buffer.getvalue()
 
 
@@ -50,20 +55,3 @@ def save_as(data, format, target, folder, into="."):
     if not (result := folder / into / f"sample.{target}").exists():
         pytest.skip(f"this LibreOffice cannot write {target}")
     return result.read_bytes()
-
-
-def _texts(document, hidden):
-    blocks = [block for block in document.blocks if isinstance(block, Paragraph | Field | Table)]
-    return [text for block in blocks if block.hidden == hidden for text in texts_of(block) if text]
-
-
-def shown(document):
-    return _texts(document, False)
-
-
-def unseen(document):
-    return _texts(document, True)
-
-
-def tables(document):
-    return [block for block in document.blocks if isinstance(block, Table)]

@@ -14,7 +14,6 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import LongTable, SimpleDocTemplate
 from reportlab.platypus import Paragraph as Flowing
 
-from extractors.document import Paragraph, Table, Unread, texts_of
 from extractors.ocr import ocr_available
 
 WIDTH, HEIGHT = A4
@@ -98,27 +97,3 @@ def scan_of(data, dpi=200):
     """The first page as a grey picture."""
     with pypdfium2.PdfDocument(data) as pdf:
         return pdf[0].render(dpi / 72).to_pil().convert("L")
-
-
-def published(document):
-    return " ".join(filter(None, (text for block in _shown(document) for text in texts_of(block))))
-
-
-def hidden(document):
-    return [text for block in document.blocks if getattr(block, "hidden", False) for text in texts_of(block) if text]
-
-
-def paragraphs(document):
-    return [block.text for block in _shown(document) if isinstance(block, Paragraph)]
-
-
-def tables(document):
-    return [block.rows for block in document.blocks if isinstance(block, Table)]
-
-
-def gaps(document):
-    return [(block.cause, block.place) for block in document.blocks if isinstance(block, Unread)]
-
-
-def _shown(document):
-    return [block for block in document.blocks if not getattr(block, "hidden", False)]

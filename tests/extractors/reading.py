@@ -4,7 +4,7 @@ import pytest
 
 from extractors import extract
 from extractors.causes import Unreadable
-from extractors.document import Field, Table, Unread, texts_of
+from extractors.document import Field, Paragraph, Table, Unread, texts_of
 
 
 def read(text, name):
@@ -28,15 +28,31 @@ def fields(document):
     return [(block.name, block.value) for block in document.blocks if isinstance(block, Field) and not block.hidden]
 
 
+def published(document):
+    return " ".join(shown(document))
+
+
+def paragraphs(document):
+    return [block.text for block in document.blocks if isinstance(block, Paragraph) and not block.hidden]
+
+
+def table_blocks(document):
+    return [block for block in document.blocks if isinstance(block, Table)]
+
+
 def tables(document):
-    return [[list(row) for row in block.rows] for block in document.blocks if isinstance(block, Table)]
+    return [[list(row) for row in block.rows] for block in table_blocks(document)]
+
+
+def gaps_at(document):
+    return [(block.cause, block.place) for block in document.blocks if isinstance(block, Unread)]
 
 
 def gaps(document):
-    return [block.cause for block in document.blocks if isinstance(block, Unread)]
+    return [cause for cause, _ in gaps_at(document)]
 
 
-def refusal(data, name):
+def refusal(*arguments, reader=extract):
     with pytest.raises(Unreadable) as caught:
-        extract(data, name)
+        reader(*arguments)
     return caught.value.cause

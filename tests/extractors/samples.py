@@ -4,7 +4,7 @@ import io
 import json
 from email.message import EmailMessage
 
-from tests.extractors.office_files import NAMESPACES, relate, save_as, zip_parts
+from tests.extractors.office_files import NAMESPACES, relate, save_as, saved, zip_parts
 
 NAME = "Снегирёва Полина Аркадьевна"
 PHONE = "+7 921 555-03-18"
@@ -95,7 +95,7 @@ def build_docx():
 
     document = docx.Document()
     document.add_paragraph(SENTENCE)
-    return _save(document)
+    return saved(document)
 
 
 def build_xlsx():
@@ -104,7 +104,7 @@ def build_xlsx():
     workbook = openpyxl.Workbook()
     for row in ROWS:
         workbook.active.append(row)
-    return _save(workbook)
+    return saved(workbook)
 
 
 def build_pptx():
@@ -138,12 +138,6 @@ def build_converted(extension, folder):
     """A DOC, ODT, XLS or ODS file, saved by LibreOffice."""
     original = "docx" if extension in ("doc", "odt") else "xlsx"
     return save_as(BUILDERS[original](), original, extension, folder)
-
-
-def _save(document):
-    buffer = io.BytesIO()
-    document.save(buffer)
-    return buffer.getvalue()
 
 
 TEXT_BUILDERS = {

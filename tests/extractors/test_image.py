@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from extractors.causes import Cause, Unreadable
+from extractors.causes import Cause
 from extractors.image import read_image
 from extractors.ocr import ocr_available
-from tests.extractors.pdfs import Pdf, gaps, needs_ocr, paragraphs, published, scan_of, table_pdf, tables
+from tests.extractors.pdfs import Pdf, needs_ocr, scan_of, table_pdf
+from tests.extractors.reading import gaps_at, paragraphs, published, refusal, tables
 
 TEXT = "Справку получила Аглая Тучкова, телефон 555-01-02"
 
@@ -21,12 +22,6 @@ def saved(image, kind="PNG", **options):
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
     return buffer.getvalue()
-
-
-def cause_of(data):
-    with pytest.raises(Unreadable) as refusal:
-        read_image(data)
-    return refusal.value.cause
 
 
 def transparent(image):
@@ -64,7 +59,7 @@ def test_every_page_of_a_tiff_is_read_and_a_blurred_one_is_withheld(note):
     blurred = note.filter(ImageFilter.GaussianBlur(6))
     document = read_image(saved(note, "TIFF", save_all=True, append_images=[blurred, note]))
     assert (document.format, published(document)) == ("tiff", f"{TEXT} {TEXT}")
-    assert gaps(document) == [(Cause.POOR_SCAN, "page 2")]
+    assert gaps_at(document) == [(Cause.POOR_SCAN, "page 2")]
 
 
 @needs_ocr
@@ -79,7 +74,7 @@ def test_scanned_table_has_cells():
 
 def test_without_tesseract_the_file_is_refused(note, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert cause_of(saved(note)) is Cause.NEEDS_OCR
+    assert refusal(saved(note), reader=read_image) is Cause.NEEDS_OCR
 
 
 def test_tesseract_without_russian_is_not_enough(monkeypatch, tmp_path):
@@ -88,10 +83,10 @@ def test_tesseract_without_russian_is_not_enough(monkeypatch, tmp_path):
 
 
 def test_damaged_picture(note):
-    assert cause_of(b"\x89PNG\r\n\x1a\n") is Cause.BROKEN
-    assert cause_of(saved(note)[:500]) is Cause.BROKEN
+    assert refusal(b"\x89PNG\r\n\x1a\n", reader=read_image) is Cause.BROKEN
+    assert refusal(saved(note)[:500], reader=read_image) is Cause.BROKEN
 
 
 def test_too_many_pixels(note, monkeypatch):
     monkeypatch.setattr("extractors.image.MAX_PIXELS", 1000)
-    assert cause_of(saved(note)) is Cause.TOO_LARGE
+    assert refusal(saved(note), reader=read_image) is Cause.TOO_LARGE

@@ -7,15 +7,10 @@ import docx
 import pytest
 
 from extractors import libreoffice
-from extractors.causes import Cause, Unreadable
+from extractors.causes import Cause
 from extractors.libreoffice import libreoffice_available, read_converted
-from tests.extractors.office_files import needs_libreoffice, save_as, shown, tables, unseen, zip_parts
-
-
-def cause_of(data, format):
-    with pytest.raises(Unreadable) as refusal:
-        read_converted(data, format)
-    return refusal.value.cause
+from tests.extractors.office_files import needs_libreoffice, save_as, zip_parts
+from tests.extractors.reading import hidden, refusal, shown, table_blocks
 
 
 def opendocument(kind, body):
@@ -55,8 +50,8 @@ def test_converted_file_is_read_whole_and_no_copy_stays(format, tmp_path, scratc
     document = read_converted(save_as(buffer.getvalue(), "docx", format, tmp_path), format)
     assert document.format == format
     assert {"Сдал Лев Сычёв", "Исп. Дроздова"} <= set(shown(document))
-    assert {" и Грачёв", "Ия Чиж"} <= set(unseen(document))
-    assert tables(document)[0].rows == [["Паспорт", "7001 555012"]]
+    assert {" и Грачёв", "Ия Чиж"} <= set(hidden(document))
+    assert table_blocks(document)[0].rows == [["Паспорт", "7001 555012"]]
     assert not list(scratch.iterdir())
 
 
@@ -88,18 +83,18 @@ def test_linked_pictures_and_files_are_not_fetched(tmp_path):
 @needs_libreoffice
 def test_slow_conversion_is_stopped_and_leaves_nothing(monkeypatch, scratch):
     monkeypatch.setattr(libreoffice, "TIMEOUT_SECONDS", 0.05)
-    assert cause_of(opendocument("text", "<text:p>текст</text:p>"), "odt") is Cause.TOO_LARGE
+    assert refusal(opendocument("text", "<text:p>текст</text:p>"), "odt", reader=read_converted) is Cause.TOO_LARGE
     assert not list(scratch.iterdir())
 
 
 @needs_libreoffice
 def test_damaged_file_is_not_read_as_plain_text():
-    assert cause_of(b"not a document", "doc") is Cause.BROKEN
-    assert cause_of(zip_parts({"content.xml": "<cut"}), "odt") is Cause.BROKEN
+    assert refusal(b"not a document", "doc", reader=read_converted) is Cause.BROKEN
+    assert refusal(zip_parts({"content.xml": "<cut"}), "odt", reader=read_converted) is Cause.BROKEN
 
 
 def test_missing_libreoffice_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(libreoffice, "_USUAL_PLACES", ())
     assert not libreoffice_available()
-    assert cause_of(b"", "doc") is Cause.NEEDS_LIBREOFFICE
+    assert refusal(b"", "doc", reader=read_converted) is Cause.NEEDS_LIBREOFFICE

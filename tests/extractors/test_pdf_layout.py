@@ -4,7 +4,8 @@ from itertools import zip_longest
 import pytest
 
 from extractors.pdf import read_pdf
-from tests.extractors.pdfs import HEIGHT, PROSE, WIDTH, Pdf, paragraphs, published, tables, text_pdf, wrap
+from tests.extractors.pdfs import HEIGHT, PROSE, WIDTH, Pdf, text_pdf, wrap
+from tests.extractors.reading import paragraphs, published, tables
 
 OTHER = (
     "Второй экземпляр хранится у секретаря комиссии Ростислава Эдуардовича Шелепова, который отвечает за "

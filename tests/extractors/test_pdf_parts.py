@@ -8,7 +8,8 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from extractors.causes import Cause, Unreadable
 from extractors.document import Field, Omitted
 from extractors.pdf import read_pdf
-from tests.extractors.pdfs import HEIGHT, PROSE, Pdf, hidden, published, tables, text_pdf, wrap
+from tests.extractors.pdfs import HEIGHT, PROSE, Pdf, text_pdf, wrap
+from tests.extractors.reading import hidden, published, tables
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from PIL import Image
 
 from extractors.causes import Cause, Unreadable
 from extractors.pdf import read_pdf
-from tests.extractors.pdfs import PROSE, Pdf, gaps, needs_ocr, paragraphs, published, scan_of, text_pdf, wrap
+from tests.extractors.pdfs import PROSE, Pdf, needs_ocr, scan_of, text_pdf, wrap
+from tests.extractors.reading import gaps_at, paragraphs, published
 
 LINES = "\n".join(wrap(PROSE))
 LOOK_ALIKES = "HacToqWuM nogTBep>KgaeM, 4To Arnaq CeBepbqHoBHa Ty4KoBa nepegana KoMnneKT goKyMeHToB 3aKa34uKy"
@@ -78,12 +79,12 @@ def test_unusual_but_sound_text_is_trusted(text, no_tesseract):
 
 def test_scan_without_tesseract_is_a_gap(scan, no_tesseract):
     document = read_pdf(after_cover().picture(scan).save())
-    assert (published(document), gaps(document)) == ("Обложка", [(Cause.NEEDS_OCR, "page 2")])
+    assert (published(document), gaps_at(document)) == ("Обложка", [(Cause.NEEDS_OCR, "page 2")])
 
 
 def test_stamp_on_a_scan_does_not_pass_for_the_page(scan, no_tesseract):
     document = read_pdf(Pdf().picture(scan).text("Копия верна", y=700).save())
-    assert (published(document), gaps(document)) == ("Копия верна", [(Cause.NEEDS_OCR, "page 1")])
+    assert (published(document), gaps_at(document)) == ("Копия верна", [(Cause.NEEDS_OCR, "page 1")])
 
 
 def test_sound_ocr_layer_is_the_text_of_the_page(scan, no_tesseract):
@@ -96,12 +97,12 @@ def test_garbage_ocr_layer_is_not_trusted(scan, layer, under_picture, no_tessera
     pdf = after_cover()
     pdf = pdf.text(layer).picture(scan) if under_picture else pdf.picture(scan).text(layer, mode=3)
     document = read_pdf(pdf.save())
-    assert (published(document), gaps(document)) == ("Обложка", [(Cause.NEEDS_OCR, "page 2")])
+    assert (published(document), gaps_at(document)) == ("Обложка", [(Cause.NEEDS_OCR, "page 2")])
 
 
 def test_text_on_a_plain_background_picture_needs_no_ocr(no_tesseract):
     document = read_pdf(Pdf().picture(Image.new("L", (50, 70), 235)).text(LINES).save())
-    assert (published(document), gaps(document)) == (PROSE, [])
+    assert (published(document), gaps_at(document)) == (PROSE, [])
 
 
 @needs_ocr
@@ -113,10 +114,10 @@ def test_scan_is_read_together_with_its_stamp(scan):
 def test_pages_past_the_ocr_limit_are_gaps(scan, monkeypatch):
     monkeypatch.setattr("extractors.ocr.MAX_OCR_PAGES", 1)
     document = read_pdf(Pdf().picture(scan).page().picture(scan).page().text("Конец").save())
-    assert (paragraphs(document), gaps(document)) == ([PROSE, "Конец"], [(Cause.TOO_LARGE, "page 2")])
+    assert (paragraphs(document), gaps_at(document)) == ([PROSE, "Конец"], [(Cause.TOO_LARGE, "page 2")])
 
 
 @needs_ocr
 def test_ocr_that_runs_out_of_time_is_a_gap(scan, monkeypatch):
     monkeypatch.setattr("extractors.ocr._TIMEOUT_SECONDS", 0.001)
-    assert gaps(read_pdf(after_cover().picture(scan).save())) == [(Cause.POOR_SCAN, "page 2")]
+    assert gaps_at(read_pdf(after_cover().picture(scan).save())) == [(Cause.POOR_SCAN, "page 2")]

@@ -1,7 +1,8 @@
 import pytest
 
 from extractors.pdf import read_pdf
-from tests.extractors.pdfs import HEIGHT, PROSE, Pdf, paragraphs, table_pdf, tables, wrap
+from tests.extractors.pdfs import HEIGHT, PROSE, Pdf, table_pdf, wrap
+from tests.extractors.reading import paragraphs, tables
 
 HEADER = ["№", "ФИО", "Счёт", "УИД", "Почта"]
 NAMES = ["ПРЕОБРАЖЕНСКАЯ АГЛАЯ КОНСТАНТИНОВНА", "Ястребцов Ян Святославович", "ШЕЛЕПОВ-ТУЧКОВ РОСТИСЛАВ ИЛЬИЧ"]

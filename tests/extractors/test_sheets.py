@@ -10,19 +10,11 @@ from openpyxl.workbook.defined_name import DefinedName
 from PIL import Image
 
 from extractors import ooxml
-from extractors.causes import Cause, Unreadable
+from extractors.causes import Cause
 from extractors.document import Field, Omitted, Paragraph, Unread
 from extractors.sheets import read_workbook
-from tests.extractors.office_files import (
-    NAMESPACES,
-    needs_libreoffice,
-    relate,
-    save_as,
-    shown,
-    tables,
-    unseen,
-    zip_parts,
-)
+from tests.extractors.office_files import NAMESPACES, needs_libreoffice, relate, save_as, zip_parts
+from tests.extractors.reading import hidden, refusal, shown, table_blocks
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 STAFF = [
@@ -78,17 +70,11 @@ def read(parts):
     return read_workbook(zip_parts(parts), "xlsx")
 
 
-def cause_of(data, format="xlsx"):
-    with pytest.raises(Unreadable) as refusal:
-        read_workbook(data, format)
-    return refusal.value.cause
-
-
 @pytest.mark.parametrize("format", ["xlsx", *(pytest.param(name, marks=needs_libreoffice) for name in ("xls", "ods"))])
 def test_every_format_gives_the_whole_workbook(format, tmp_path):
     data = staff_workbook()
     document = read_workbook(data if format == "xlsx" else save_as(data, "xlsx", format, tmp_path), format)
-    [table] = tables(document)
+    [table] = table_blocks(document)
     assert (table.rows, table.row_numbers, table.place) == (STAFF, [2, 4, 5], "sheet 1")
     assert document.blocks[:2] == [
         Paragraph("Гараж", "sheet 1", "heading", 1),
@@ -138,7 +124,7 @@ def test_strict_workbook_is_read():
 
 def test_far_corner_rows_out_of_order_and_values_under_a_merge_are_kept():
     rows = '<row r="1048576"><c r="XFD1048576"><v>3</v></c></row><row r="1"><c><v>1</v></c><c><v>2</v></c></row>'
-    [table] = tables(read(sheet_parts(rows, '<mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells>')))
+    [table] = table_blocks(read(sheet_parts(rows, '<mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells>')))
     assert (table.rows, table.column_numbers) == ([["1", "2", ""], ["", "", "3"]], [1, 2, 16384])
 
 
@@ -157,7 +143,7 @@ def test_drawings_threads_and_links_are_read():
     parts["xl/t.xml"] = '<c><threadedComment personId="1"><text>Верно?</text></threadedComment></c>'
     document = read(parts)
     assert shown(document) == ["Л", "звонок", "author", "Ия Чиж", "Верно?", "Сверил Ёж", "Отчёт Льва"]
-    assert unseen(document) == ["tel:5550101", "mailto:lev@example.org"]
+    assert hidden(document) == ["tel:5550101", "mailto:lev@example.org"]
     assert Omitted("picture", "sheet 1") in document.blocks
 
 
@@ -175,13 +161,13 @@ def test_sheet_that_cannot_be_read_whole_is_reported(sheet):
 
 @pytest.mark.parametrize("format", ["xlsx", "xls", "xlsb", "ods"])
 def test_cut_file_is_refused(format):
-    assert cause_of(staff_workbook()[:900], format) is Cause.BROKEN
+    assert refusal(staff_workbook()[:900], format, reader=read_workbook) is Cause.BROKEN
 
 
 @pytest.mark.parametrize("limit", ["MAX_UNZIPPED_BYTES", "MAX_ARCHIVE_PARTS"])
 def test_package_past_a_limit_is_refused(limit, monkeypatch):
     monkeypatch.setattr(ooxml, limit, 2)
-    assert cause_of(staff_workbook()) is Cause.TOO_LARGE
+    assert refusal(staff_workbook(), "xlsx", reader=read_workbook) is Cause.TOO_LARGE
 
 
 def test_xlsb_values_are_read_and_its_comments_reported():
@@ -216,9 +202,9 @@ def test_ods_repeats_cost_nothing_when_empty_and_are_limited_when_filled():
         '<table:table-cell table:number-columns-repeated="16000">{}</table:table-cell></table:table-row>'
     )
     assert shown(read_workbook(ods(row.format("")), "ods")) == []
-    assert cause_of(ods(row.format("<text:p>1</text:p>")), "ods") is Cause.TOO_LARGE
+    assert refusal(ods(row.format("<text:p>1</text:p>")), "ods", reader=read_workbook) is Cause.TOO_LARGE
 
 
 def test_ods_with_a_password_is_refused_as_such():
     data = zip_parts({"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>", "content.xml": "x"})
-    assert cause_of(data, "ods") is Cause.ENCRYPTED
+    assert refusal(data, "ods", reader=read_workbook) is Cause.ENCRYPTED

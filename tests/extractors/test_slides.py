@@ -1,7 +1,8 @@
 from extractors.causes import Cause
 from extractors.document import Omitted, Paragraph, Unread
 from extractors.slides import read_pptx
-from tests.extractors.office_files import NAMESPACES, relate, shown, tables, zip_parts
+from tests.extractors.office_files import NAMESPACES, relate, zip_parts
+from tests.extractors.reading import shown, table_blocks
 
 
 def text(words, settings=""):
@@ -44,7 +45,7 @@ def test_slides_come_in_show_order_with_the_title_first_and_groups_opened():
 def test_table_keeps_its_cells():
     rows = [["Фамилия", "Оклад"], ["Сыч", "100"]]
     xml = "".join(f"<a:tr>{''.join(f'<a:tc>{text(cell)}</a:tc>' for cell in row)}</a:tr>" for row in rows)
-    assert [table.rows for table in tables(read(slide(f"<a:tbl>{xml}</a:tbl>")))] == [rows]
+    assert [table.rows for table in table_blocks(read(slide(f"<a:tbl>{xml}</a:tbl>")))] == [rows]
 
 
 def test_diagrams_notes_comments_and_template_text_are_read():

@@ -5,7 +5,8 @@ from extractors.causes import Cause, Unreadable
 from extractors.document import Field, Omitted, Paragraph, Unread
 from extractors.word import read_docx
 from extractors.word.text import visible_pieces
-from tests.extractors.office_files import NAMESPACES, relate, shown, tables, unseen, zip_parts
+from tests.extractors.office_files import NAMESPACES, relate, zip_parts
+from tests.extractors.reading import hidden, shown, table_blocks
 
 
 def run(text, settings=""):
@@ -62,14 +63,14 @@ def test_paragraph_text_is_its_visible_pieces(content, expected):
 def test_deleted_text_is_learned_in_its_sentence_and_not_published():
     deletion = '<w:del w:author="Ия Чиж"><w:r><w:delText>Сычёв</w:delText></w:r></w:del>'
     document = read(f"<w:p>{run('Сдал ')}{deletion}<w:ins>{run('Грачёв')}</w:ins></w:p>")
-    assert (shown(document), unseen(document)) == (["Сдал Грачёв"], ["Сдал Сычёв", "author", "Ия Чиж"])
+    assert (shown(document), hidden(document)) == (["Сдал Грачёв"], ["Сдал Сычёв", "author", "Ия Чиж"])
 
 
 def test_text_hidden_by_an_inherited_style_is_not_published():
     styles = '<w:style w:styleId="a"><w:rPr><w:vanish/></w:rPr></w:style>'
     styles += '<w:style w:styleId="b"><w:basedOn w:val="a"/></w:style>'
     document = read(paragraph("Сычёв", '<w:pStyle w:val="b"/>'), styles=styles)
-    assert (shown(document), unseen(document)) == ([], ["Сычёв"])
+    assert (shown(document), hidden(document)) == ([], ["Сычёв"])
 
 
 def test_link_targets_are_hidden():
@@ -80,7 +81,7 @@ def test_link_targets_are_hidden():
     parts["word/_rels/document.xml.rels"] = relate(("hyperlink", "https://example.org/%D0%81%D0%B6"))
     document = read_docx(zip_parts(parts))
     assert shown(document) == ["почта"]
-    assert unseen(document) == ['HYPERLINK "mailto:lev@example.org"', "https://example.org/Ёж"]
+    assert hidden(document) == ['HYPERLINK "mailto:lev@example.org"', "https://example.org/Ёж"]
 
 
 def test_text_box_is_read_once_and_pictures_leave_a_placeholder():
@@ -139,7 +140,7 @@ def test_heading_is_known_by_its_style_name():
 
 def test_merged_wrapped_and_nested_cells_keep_their_columns():
     inner = table(cell("Паспорт") + cell("7001 555012"))
-    outer, nested = tables(
+    outer, nested = table_blocks(
         read(
             table(
                 cell("№", '<w:vMerge w:val="restart"/>') + cell("Водитель", '<w:gridSpan w:val="2"/>'),
@@ -154,7 +155,7 @@ def test_merged_wrapped_and_nested_cells_keep_their_columns():
 
 
 def test_long_vertical_merge_is_read():
-    [merged] = tables(read(table(*[cell("1", "<w:vMerge/>") + cell("2")] * 1500)))
+    [merged] = table_blocks(read(table(*[cell("1", "<w:vMerge/>") + cell("2")] * 1500)))
     assert len(merged.rows) == 1500
 
 

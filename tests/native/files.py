@@ -15,7 +15,7 @@ from openpyxl.worksheet.table import Table
 from pipeline.settings import make_settings
 from pipeline.steps.single import process
 from pipeline.vault.store import Vault
-from tests.extractors.office_files import NAMESPACES, relate, zip_parts
+from tests.extractors.office_files import NAMESPACES, relate, saved, zip_parts
 
 ANNA, OLEG, GLEB = "Ветрова Анна Игоревна", "Рябинин Олег Петрович", "Тарханов Глеб Олегович"
 DOUBTFUL = "a1b2-58ab-583920174650-1"
@@ -38,12 +38,6 @@ def parts_of(data):
 
 def all_text(data):
     return "\n".join(f"{name}\n{text}" for name, text in parts_of(data).items())
-
-
-def saved(document):
-    buffer = io.BytesIO()
-    document.save(buffer)
-    return buffer.getvalue()
 
 
 def opened(data, **options):

@@ -4,7 +4,8 @@ import json
 
 from pipeline.cli import main
 from tests.conftest import files_in
-from tests.native.files import ANNA, DOUBTFUL, all_text, opened, payroll, saved, workbook_of
+from tests.extractors.office_files import saved
+from tests.native.files import ANNA, DOUBTFUL, all_text, opened, payroll, workbook_of
 from tests.native.test_word import contract
 
 NATIVE = ("--format", "native")

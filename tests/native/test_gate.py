@@ -8,8 +8,8 @@ import pytest
 from pipeline.writers import native as writers
 from pipeline.writers.native.package import Archive
 from pipeline.writers.native.script import Script, Text
-from tests.extractors.office_files import zip_parts
-from tests.native.files import ANNA, DOUBTFUL, native, parts_of, payroll, saved, workbook_of
+from tests.extractors.office_files import saved, zip_parts
+from tests.native.files import ANNA, DOUBTFUL, native, parts_of, payroll, workbook_of
 from tests.native.test_word import contract
 
 SOURCES = {

@@ -8,9 +8,10 @@ from docx.shared import Pt
 
 from extractors import extract
 from pipeline.labels import UNREAD, WITHHELD
-from tests.extractors.office_files import needs_libreoffice, save_as, shown, zip_parts
+from tests.extractors.office_files import needs_libreoffice, save_as, saved, zip_parts
+from tests.extractors.reading import shown
 from tests.extractors.test_word import cell, document_parts, paragraph, run, table
-from tests.native.files import ANNA, DOUBTFUL, GLEB, OLEG, all_text, native, parts_of, saved, written
+from tests.native.files import ANNA, DOUBTFUL, GLEB, OLEG, all_text, native, parts_of, written
 
 
 def contract():

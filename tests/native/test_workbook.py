@@ -3,7 +3,7 @@ import pytest
 from pipeline.labels import UNREAD, WITHHELD
 from pipeline.restore import restore_file
 from pipeline.vault.store import Vault
-from tests.extractors.office_files import needs_libreoffice, save_as, zip_parts
+from tests.extractors.office_files import needs_libreoffice, save_as, saved, zip_parts
 from tests.native.files import (
     ANNA,
     DOUBTFUL,
@@ -14,7 +14,6 @@ from tests.native.files import (
     opened,
     parts_of,
     payroll,
-    saved,
     sheet_of,
     workbook_of,
     written,

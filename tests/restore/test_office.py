@@ -12,6 +12,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
 from pipeline.restore import restore_file
+from tests.extractors.office_files import saved
 from tests.restore.conftest import OTHERS
 
 ORG, FORMULA, _, MARKUP = OTHERS["ORG"]
@@ -19,12 +20,6 @@ NOTES = (
     '<w:footnotes xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:footnote w:id="1">'
     "<w:p><w:r><w:t>Со слов [PERS</w:t></w:r><w:r><w:t>ON_2]</w:t></w:r></w:p></w:footnote></w:footnotes>"
 )
-
-
-def saved(document):
-    buffer = io.BytesIO()
-    document.save(buffer)
-    return buffer
 
 
 def test_a_document_is_restored_in_every_part_and_keeps_its_formatting(vault):
@@ -37,7 +32,7 @@ def test_a_document_is_restored_in_every_part_and_keeps_its_formatting(vault):
     document.add_table(1, 2).rows[0].cells[1].text = "[PERSON_2]"
     document.sections[0].header.paragraphs[0].text = "[ORG_1]"
     document.add_comment(paragraph.runs[0], "Спросить у [PERSON_1]", author="[PERSON_2]")
-    buffer = saved(document)
+    buffer = io.BytesIO(saved(document))
     with zipfile.ZipFile(buffer, "a") as archive:
         archive.writestr("word/footnotes.xml", NOTES)
 
@@ -72,7 +67,7 @@ def workbook(vault):
     totals.append(["=SUM(Sales['[PERSON_1']])", '=INDIRECT("ORG_4!B3")+Total', 70000000001])
     totals["A1"].hyperlink = openpyxl.worksheet.hyperlink.Hyperlink("A1", location="ORG_4!A1")
     book.defined_names["Total"] = DefinedName("Total", attr_text="ORG_4!$B$2")
-    return restore_file(saved(book).getvalue(), "answer.xlsx", vault).content
+    return restore_file(saved(book), "answer.xlsx", vault).content
 
 
 def test_a_workbook_keeps_text_as_text_and_references_follow_its_sheets(workbook):
