@@ -68,6 +68,7 @@ def detect(document: Document, policy: Policy, path: Sequence[str] = ()) -> Dete
     search = _Search(layout, policy)
     wordy, numeric, plain = (Joined(layout, indexes) for indexes in search.settle_cells())
     numeric_rest = search.identifiers(numeric)
+    search.listed(plain, blank_out(plain.text, search.never_hide.spans(plain.text)))
     wordy_rest = search.people_and_organisations(wordy, search.identifiers(wordy))
     search.link_people()
     search.spread(wordy, numeric, plain, wordy_rest, numeric_rest)
@@ -104,8 +105,10 @@ class _Search:
                 continue
             if kind in (PROSE, PATH) or _HAS_LETTER(text):
                 wordy.append(index)
-            elif len(text) >= _SHORTEST_IN_DOCUMENT or self.policy.always_hide:
-                (plain if kind in ("PLAIN", "ITEM") and not self.policy.always_hide else numeric).append(index)
+            elif len(text) >= _SHORTEST_IN_DOCUMENT:
+                (plain if kind in ("PLAIN", "ITEM") else numeric).append(index)
+            elif self.policy.always_hide:
+                plain.append(index)
         return wordy, numeric, plain
 
     def _settle(self, index: int, text: str, kind: str) -> bool:
@@ -151,12 +154,16 @@ class _Search:
         """Returns the text without them."""
         text = blank_out(joined.text, self.never_hide.spans(joined.text))
         taken = self._place(joined, find_identifiers(text))
+        self.listed(joined, text)
+        return blank_out(text, taken)
+
+    def listed(self, joined: Joined, text: str) -> None:
+        """What the policy always hides. It changes nothing about how the rest is searched."""
         for start, end, listed in phrases_of(self.policy.always_hide).find(text):
             entity = describe(None, listed)
             entity = entity if entity.type in self.policy.hidden else describe("DOC", listed)
             self.entities.setdefault((entity.type, entity.key), entity._replace(terms=()))
             self._place(joined, [Finding(start, end, entity.type, "always_hide", entity.key)])
-        return blank_out(text, taken)
 
     def people_and_organisations(self, joined: Joined, text: str) -> str:
         """Returns the text without the organisations and places."""
