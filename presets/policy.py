@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
@@ -26,7 +27,7 @@ Changes = Mapping[str, Any]
 
 
 class PolicyError(ValueError):
-    """A policy, or a flag that changes one, is wrong. The message names the key."""
+    """A policy, or a flag that changes one, is wrong. The message says where, and never quotes a policy."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,9 @@ class Policy:
         return replace(self, **merged)
 
 
+_KEYS = ("version", *(name for name in Policy.__dataclass_fields__ if name != "name"))
+
+
 @cache
 def preset(name: str) -> Policy:
     if name not in PRESETS:
@@ -75,10 +79,29 @@ def preset(name: str) -> Policy:
     return base.changed(parse_changes(files("presets").joinpath("policies", f"{name}.yaml").read_text("utf-8")))
 
 
+class _Lines(dict[str, Any]):
+    """A table of a policy file, which knows the line of each key."""
+
+    numbers: dict[str, int]
+
+
+class _Loader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        """YAML itself would keep the last of two equal keys, and drop the first without a word."""
+        table = _Lines(super().construct_mapping(node, deep))  # type: ignore[arg-type]
+        table.numbers = {}
+        for key, _ in node.value:
+            line = key.start_mark.line + 1
+            if first := table.numbers.get(_fold(key.value)):
+                raise PolicyError(f"line {line}: this key already stands at line {first}; join the two")
+            table.numbers[_fold(key.value)] = line
+        return table
+
+
 def parse_changes(text: str) -> Changes:
-    """Check a policy file's text. Errors give a key or a line number, never a list's entry."""
+    """Check a policy file's text. Errors reach logs, and any word of the file may be a name, so they give its line."""
     try:
-        content = yaml.load(text, yaml.BaseLoader) or {}
+        content = yaml.load(text, _Loader) or {}
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
@@ -89,49 +112,87 @@ def parse_changes(text: str) -> Changes:
 
 
 def check_changes(content: Mapping[str, Any]) -> Changes:
-    changes = {key.lower(): value for key, value in content.items() if value != ""}
-    if str(changes.pop("version", VERSION)) != str(VERSION):
-        raise PolicyError(f"only policy version {VERSION} is known; upgrade pii-mask or correct 'version'")
-    return {key: _check(key, value) for key, value in changes.items()}
+    changes = {}
+    for where, key, value in _entries(content):
+        if value == "":
+            continue
+        if key.upper() in TYPES:
+            raise PolicyError(f"{where}: '{key.upper()}' belongs under 'types:'")
+        if key not in _KEYS:
+            raise PolicyError(f"{where}: unknown key{_hint(key, _KEYS)}; the keys are {', '.join(_KEYS)}")
+        changes[key] = _check(where, key, value)
+    changes.pop("version", None)
+    return changes
 
 
 def check_type(name: str) -> str:
+    """For a flag's value."""
     if (type := name.strip().upper()) not in TYPES:
         raise PolicyError(f"unknown type '{name}'; the types are {', '.join(TYPES)}")
     return type
 
 
-def _check(key: str, value: Any) -> Any:
+def _fold(key: object) -> str:
+    return str(key).strip().lower()
+
+
+def _entries(table: Mapping[Any, Any], within: str = "") -> Iterator[tuple[str, str, Any]]:
+    """Each key in lower case with its value, after the words that say where it stands."""
+    seen = set()
+    for number, (written, value) in enumerate(table.items(), 1):
+        key = _fold(written)
+        where = f"line {table.numbers[key]}" if isinstance(table, _Lines) else f"key {number}{within}"
+        if key in seen:
+            raise PolicyError(f"{where}: this key is given twice; join the two")
+        seen.add(key)
+        yield where, key, value
+
+
+def _hint(word: str, known: Collection[str]) -> str:
+    return "".join(f" (did you mean '{match}'?)" for match in get_close_matches(word, known, 1, 0.7))
+
+
+def _check(where: str, key: str, value: Any) -> Any:
+    what = f"{where}: '{key}'"
     match key, value:
-        case "types" | "modes", dict():
-            choices = ACTIONS if key == "types" else MODES
-            return {check_type(type): _choice(f"{key}.{type}", choice, choices) for type, choice in value.items()}
+        case "version", _:
+            if _scalar(value) != str(VERSION):
+                raise PolicyError(f"{where}: only version {VERSION} is known; upgrade pii-mask or correct 'version'")
+            return VERSION
+        case "types" | "modes", Mapping():
+            return dict(_by_type(key, value, ACTIONS if key == "types" else MODES))
         case "types" | "modes", _:
-            raise PolicyError(f"'{key}' takes one 'TYPE: choice' line for each type")
+            raise PolicyError(f"{what} takes one 'TYPE: choice' line for each type")
         case "mode", _:
-            return _choice(key, value, MODES)
+            return _choice(what, value, MODES)
         case "organisations", _:
-            return _choice(key, value, ORGANISATION_RULES)
+            return _choice(what, value, ORGANISATION_RULES)
         case "speakers" | "ner", _:
-            return _choice(key, value, ("true", "false", "yes", "no")) in ("true", "yes")
+            return _choice(what, value, ("true", "false", "yes", "no")) in ("true", "yes")
         case "max_withheld_percent", _:
-            if not str(value).isdecimal() or len(str(value)) > 3 or int(value) > 100:
-                raise PolicyError(f"'{key}' takes a whole number from 0 to 100")
-            return int(value)
+            if not (digits := _scalar(value)).isdecimal() or len(digits) > 3 or int(digits) > 100:
+                raise PolicyError(f"{what} takes a whole number from 0 to 100")
+            return int(digits)
         case "description", _:
-            return str(value).strip()
-        case "always_hide" | "never_hide" | "known_people" | "known_organisations" | "cues", _:
-            entries = [value] if isinstance(value, str) else value
-            if not isinstance(entries, list | tuple) or not all(isinstance(entry, str) for entry in entries):
-                raise PolicyError(f"'{key}' takes a list of words or phrases; put quotes round one with a colon")
-            return tuple(entry.strip() for entry in entries if entry.strip())
-    if key.upper() in TYPES:
-        raise PolicyError(f"'{key.upper()}' belongs under 'types:'")
-    known = ", ".join(name for name in Policy.__dataclass_fields__ if name != "name")
-    raise PolicyError(f"unknown key '{key}'; the keys are version, {known}")
+            return _scalar(value)
+    entries = [value] if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple) or not all(isinstance(entry, str) for entry in entries):
+        raise PolicyError(f"{what} takes a list of words or phrases; put quotes round one with a colon")
+    return tuple(entry.strip() for entry in entries if entry.strip())
 
 
-def _choice(key: str, value: Any, choices: tuple[str, ...]) -> str:
-    if (choice := str(value).strip().lower()) not in choices:
-        raise PolicyError(f"'{key}' takes one of: {', '.join(choices)}")
+def _by_type(key: str, table: Mapping[Any, Any], choices: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    for where, name, choice in _entries(table, f" of '{key}'"):
+        if (type := name.upper()) not in TYPES:
+            raise PolicyError(f"{where}: unknown type{_hint(type, TYPES)}; the types are {', '.join(TYPES)}")
+        yield type, _choice(f"{where}: '{key}.{type}'", choice, choices)
+
+
+def _scalar(value: Any) -> str:
+    return "" if isinstance(value, list | Mapping) else str(value).strip()
+
+
+def _choice(what: str, value: Any, choices: tuple[str, ...]) -> str:
+    if (choice := _scalar(value).lower()) not in choices:
+        raise PolicyError(f"{what} takes one of: {', '.join(choices)}")
     return choice

@@ -46,8 +46,9 @@ def test_the_lists_match_in_every_case_form(policy, encoding):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("colour: red", "colour"),
-        ("types: {NAME: mask}", "NAME"),
+        ("mode: labels\ncolour: red", "line 2: unknown key"),
+        ("alwais_hide: [a]", "did you mean 'always_hide'"),
+        ("types:\n  CARD: mask\n  PASPORT: mask", "line 3: unknown type .did you mean 'PASSPORT'"),
         ("types: {CARD: hide}", "types.CARD"),
         ("CARD: block", "under 'types:'"),
         ("types: [CARD]", "types"),
@@ -62,6 +63,49 @@ def test_the_lists_match_in_every_case_form(policy, encoding):
 def test_a_wrong_policy_is_named(policy, text, named):
     with pytest.raises(PolicyError, match=named):
         make_settings(policy=policy(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "again", "first"),
+    [
+        ("always_hide: [Сова]\nmode: labels\nalways_hide: [Филин]", 3, 1),
+        ("always_hide: [Сова]\nAlways_Hide:", 2, 1),
+        ("types:\n  CARD: block\n  card: allow", 3, 2),
+        ("modes: {INN: remove, INN: labels}", 1, 1),
+    ],
+)
+def test_a_key_that_stands_twice_is_an_error(policy, text, again, first):
+    with pytest.raises(PolicyError, match=f"line {again}: this key already stands at line {first}"):
+        make_settings(policy=policy(text))
+
+
+@pytest.mark.parametrize("name", ["Шумских Олег", "Shumskikh"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("N: водитель", "types: {N: mask}", "modes: {N: N}", "types: {CARD: N}", "mode: N", "version: N", "ner: [N]"),
+        *("always_hide: [{N: a}]", "max_withheld_percent: N", "N: a\nN: b", "mode: *N", "[N]: a", "N: N: N", "- N"),
+    ],
+)
+def test_a_policy_error_never_quotes_the_policy(policy, text, name):
+    with pytest.raises(PolicyError) as caught:
+        make_settings(policy=policy(text.replace("N", name)))
+    assert name[:5].lower() not in str(caught.value).lower()
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"mode": "labels", "Шумских": "водитель"}, "key 2: unknown key"),
+        ({"types": {"Шумских": "mask"}}, "key 1 of 'types': unknown type"),
+        ({"types": {"CARD": "block", "card": "allow"}}, "given twice"),
+        ({7: "mask"}, "key 1: unknown key"),
+    ],
+)
+def test_a_policy_given_in_python_is_not_quoted_either(given, said):
+    with pytest.raises(PolicyError, match=said) as caught:
+        make_settings(policy=given)
+    assert "шумских" not in str(caught.value).lower()
 
 
 def test_the_fingerprint_follows_the_policy(policy):
