@@ -1,10 +1,6 @@
 """Hands a file to its reader, and keeps whatever goes wrong there from quoting the file."""
 
-import logging
 import threading
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from extractors.binary import is_mostly_raw
@@ -13,10 +9,11 @@ from extractors.clean import clean_document, report_gaps
 from extractors.document import Document
 from extractors.encoding import decode
 from extractors.limits import MAX_FILE_BYTES
+from extractors.silence import silenced
 from extractors.sniff import BINARY_EXTENSIONS, sniff_binary, sniff_charset, sniff_text
 from extractors.text.plain import read_plain
 
-# Warning filters and the logging switch belong to the whole process, and PDFium is not thread-safe either.
+# The parsers keep settings for the whole process, and PDFium is not thread-safe.
 _ONE_AT_A_TIME = threading.RLock()
 
 
@@ -32,7 +29,7 @@ def read_text(text: str) -> Document:
 
 def _extract(data: bytes, name: str, depth: int) -> Document:
     try:
-        with _silence():
+        with _ONE_AT_A_TIME, silenced():
             return report_gaps(_read(data, PurePosixPath(name).suffix[1:].lower(), depth))
     except Unreadable as error:
         cause = error.cause
@@ -130,15 +127,3 @@ def _read_binary(data: bytes, format: str) -> Document:
             from extractors.image import read_image
 
             return read_image(data)
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    """Libraries put cell values and pieces of the file into their warnings and log records."""
-    with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
-        before = logging.root.manager.disable
-        logging.disable(logging.CRITICAL)
-        try:
-            yield
-        finally:
-            logging.disable(before)

@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import sys
+import threading
 import warnings
 import zipfile
 
@@ -14,7 +15,7 @@ import pytest
 
 from extractors import dispatch, extract
 from extractors.causes import Cause, Unreadable
-from extractors.document import Table
+from extractors.document import Document, Table
 from tests.extractors.office_files import needs_libreoffice, zip_parts
 from tests.extractors.pdfs import needs_ocr
 from tests.extractors.reading import gaps, refusal, shown
@@ -194,6 +195,22 @@ def test_nothing_that_a_parser_says_gets_out(monkeypatch, caplog, recwarn):
     assert not caplog.records and not recwarn.list
     logging.getLogger("ours").error("still heard")
     assert caplog.messages == ["still heard"]
+
+
+def test_another_thread_is_heard_while_a_file_is_read(monkeypatch, caplog, recwarn):
+    def speak(text):
+        warnings.warn(text, stacklevel=1)
+        logging.getLogger("parser").error(text)
+
+    def read_beside_a_thread(text, format):
+        speak(text)
+        (neighbour := threading.Thread(target=speak, args=["the program's own"])).start()
+        neighbour.join()
+        return Document(format, [])
+
+    monkeypatch.setattr(dispatch, "read_plain", read_beside_a_thread)
+    extract(NAME.encode(), "note.txt")
+    assert caplog.messages == [str(each.message) for each in recwarn] == ["the program's own"]
 
 
 def test_running_out_of_memory_is_not_blamed_on_the_file(monkeypatch):
