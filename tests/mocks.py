@@ -1,4 +1,4 @@
-"""Stand-ins for Ollama and for Claude's API: real HTTP servers on loopback that record all that they receive."""
+"""Stand-ins for Ollama, Claude's API and a site: real HTTP servers on loopback that record all that they receive."""
 
 import json
 import socket
@@ -70,27 +70,41 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(content)
 
-    do_GET = do_POST
+    do_GET = do_HEAD = do_OPTIONS = do_PROPFIND = do_POST
 
     def log_message(self, *args):
         pass
 
 
+class Web(Mock):
+    """A site with nothing on it."""
+
+    def usual(self, request):
+        return Response(b"", 404)
+
+
 class Ollama(Mock):
-    """`finds` maps a text to its type. They are proposed for every chunk, whether it holds them or not."""
+    """`finds` maps a text to its type. They are proposed for every chunk, whether it holds them or not.
+
+    The list of `models` is served apart from `script` and `requests`.
+    """
 
     def __init__(self, finds=None):
         super().__init__()
         self.finds = dict(finds or {})
+        self.models = [{"name": "qwen3:1.7b"}, {"name": "other:latest"}]
         self.environment = {"PII_MASK_OLLAMA_URL": self.url, "PII_MASK_AUDITOR_MODEL": "qwen3:1.7b"}
 
     @property
     def chunks(self):
         return [request.body["messages"][-1]["content"] for request in self.requests if request.body]
 
-    def usual(self, request):
+    def respond(self, request):
         if request.path == "/api/tags":
-            return Response({"models": [{"name": "qwen3:1.7b"}, {"name": "other:latest"}]})
+            return Response({"models": self.models})
+        return super().respond(request)
+
+    def usual(self, request):
         return self.says(json.dumps({"found": [{"text": text, "type": type} for text, type in self.finds.items()]}))
 
     @staticmethod

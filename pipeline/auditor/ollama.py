@@ -34,15 +34,32 @@ class Proposal(NamedTuple):
         return f"Proposal({self.type})"
 
 
-def check_ready(auditor: Auditor) -> None:
-    """Raises `AuditorError` unless the server answers and has the model."""
-    match _call(auditor, "/api/tags", None, _READY_SECONDS):
+def check_ready(auditor: Auditor, seconds: float = _READY_SECONDS) -> None:
+    """Raises `AuditorError` unless the server answers, has the model, and runs it where the user allows."""
+    match _call(auditor, "/api/tags", None, seconds):
         case {"models": list(models)}:
-            names = {auditor.model.lower(), f"{auditor.model.lower()}:latest"}
-            if not any(isinstance(each, dict) and str(each.get("name")).lower() in names for each in models):
+            wanted = _full_name(auditor.model)
+            listed = [each for each in models if isinstance(each, dict) and _full_name(str(each.get("name"))) == wanted]
+            if not listed:
                 raise _no_model(auditor)
+            for model in listed:
+                _refuse_remote(auditor, model)
         case _:
             raise _not_ollama()
+
+
+def _full_name(model: str) -> str:
+    name = model.lower().removeprefix("registry.ollama.ai/").removeprefix("library/")
+    return name if ":" in name.rpartition("/")[2] else f"{name}:latest"
+
+
+def _refuse_remote(auditor: Auditor, said: Any) -> None:
+    """A model made from a cloud model may have any name. Ollama marks it so in its list, and in each reply."""
+    if not auditor.remote and isinstance(said, dict) and (said.get("remote_host") or said.get("remote_model")):
+        raise AuditorError(
+            "the auditor's model runs off this machine",
+            "Set PII_MASK_AUDITOR_MODEL to a local model, or add --allow-remote-auditor if you trust its host.",
+        )
 
 
 def propose(auditor: Auditor, chunk: str) -> list[Proposal]:
@@ -57,10 +74,13 @@ def propose(auditor: Auditor, chunk: str) -> list[Proposal]:
         "shift": False,
         "options": {"temperature": 0, "seed": 0, "num_ctx": _CONTEXT_TOKENS, "num_predict": _REPLY_TOKENS},
     }
-    match _call(auditor, "/api/chat", request, auditor.seconds):
+    if not auditor.remote:  # Before every chunk: a name can be given to another model at any time.
+        check_ready(auditor, auditor.seconds)
+    _refuse_remote(auditor, reply := _call(auditor, "/api/chat", request, auditor.seconds))
+    match reply:
         case {"prompt_eval_count": int(read)} if read > _CONTEXT_TOKENS - _REPLY_TOKENS:
             raise _too_long()  # An Ollama older than `truncate` fills the context instead of refusing.
-        case {"done": True, "message": {"content": str(content)}} as reply if reply.get("done_reason") != "length":
+        case {"done": True, "message": {"content": str(content)}} if reply.get("done_reason") != "length":
             return _read_proposals(content)
         case {"message": dict()}:
             raise AuditorError("the auditor's reply was cut off", _OTHER_MODEL)

@@ -222,6 +222,31 @@ def test_readiness(ollama, monkeypatch):
         assert not is_ready()
 
 
+@pytest.mark.parametrize("asked", ["helper", "Helper:latest", "library/helper"])
+@pytest.mark.parametrize("mark", [{"remote_host": "https://cloud.example:443"}, {"remote_model": "big:120b"}])
+def test_a_cloud_model_under_a_plain_name_gets_no_text(ollama, monkeypatch, asked, mark):
+    monkeypatch.setenv("PII_MASK_AUDITOR_MODEL", asked)
+    ollama.models.append({"name": "helper:latest"} | mark)
+    with pytest.raises(AuditorError, match="--allow-remote-auditor"):
+        mask_text(NOTE, audit=True)
+    assert (ollama.requests, is_ready(), is_ready(remote=True)) == ([], False, True)
+    assert mask_text(NOTE, audit=True, allow_remote_auditor=True).text == MASKED
+
+
+def test_a_model_that_is_not_listed_gets_no_text(ollama):
+    ollama.models.clear()
+    with pytest.raises(AuditorError, match="not installed"):
+        mask_text(NOTE, audit=True)
+    assert not ollama.requests
+
+
+def test_a_reply_from_another_host_stops_the_audit(ollama):
+    ollama.script = [Ollama.says('{"found": []}', remote_host="https://cloud.example:443")]
+    with pytest.raises(AuditorError, match="off this machine"):
+        mask_text(" ".join(f"партия {n} ушла" for n in range(500)), audit=True)
+    assert len(ollama.requests) == 1
+
+
 # `configure` only judges an address: the next three tests connect to nothing.
 @pytest.mark.parametrize(
     ("url", "model"),

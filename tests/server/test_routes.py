@@ -59,9 +59,9 @@ def test_the_gate_withholds_a_part_or_the_whole(server):
     assert server.decisions() == [("masked", "doubt", {}), ("held", "too_many_doubts", {})]
 
 
-def test_health_tells_whether_the_auditor_is_ready(server, ollama):
+def test_health_tells_whether_the_auditor_is_ready(server, ollama, monkeypatch):
     assert server.call("GET", "/health/live").json == {"status": "ok", "auditor": True}
-    ollama.script = [Response({"models": []})]
+    monkeypatch.setattr(ollama, "models", [])
     assert server.call("GET", "/health/live").json == {"status": "ok", "auditor": False}
 
 
