@@ -33,13 +33,26 @@ _USUAL_PLACES = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
-# No macros, and no fetching of the pictures or sections that a document links to.
-_SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
+_NETWORK_SCHEMES = (
+    *("http", "https", "ftp", "sftp", "smb", "dav", "davs", "webdav", "webdavs"),
+    *("vnd.sun.star.webdav", "vnd.sun.star.webdavs", "vnd.libreoffice.cmis"),
+)
+# LibreOffice's switch for links misses pictures and backgrounds. But it opens every URL through the provider of its
+# scheme, and a later provider replaces an earlier one, so each scheme gets one that does nothing.
+_NO_PROVIDERS = "".join(
+    f'<node oor:name="Without-network-{scheme}" oor:op="replace"><prop oor:name="ServiceName"><value/></prop>'
+    f'<prop oor:name="URLTemplate"><value>{scheme}</value></prop><prop oor:name="Arguments"><value/></prop></node>'
+    for scheme in _NETWORK_SCHEMES
+)
+_SETTINGS = f"""<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
 <prop oor:name="DisableActiveContent"><value>true</value></prop>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
+</item>
+<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData">
+{_NO_PROVIDERS}
 </item>
 </oor:items>
 """
@@ -103,6 +116,7 @@ def _convert(program: str, data: bytes, format: str, folder: Path) -> bytes:
 
 def _run(command: list[str], folder: Path) -> None:
     environment = os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
+    environment["LC_ALL"] = "C.UTF-8"  # In another locale it cannot spell a Russian folder's name, and hangs.
     silence = subprocess.DEVNULL
     with subprocess.Popen(
         command, stdin=silence, stdout=silence, stderr=silence, env=environment, start_new_session=True

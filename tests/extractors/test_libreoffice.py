@@ -1,7 +1,5 @@
 import io
 import tempfile
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import docx
 import pytest
@@ -11,13 +9,13 @@ from extractors.causes import Cause
 from extractors.libreoffice import libreoffice_available, read_converted
 from tests.extractors.office_files import needs_libreoffice, save_as, zip_parts
 from tests.extractors.reading import hidden, refusal, shown, table_blocks
+from tests.mocks import Web
 
 
-def opendocument(kind, body):
-    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text"))
-    names += (
-        ' xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    )
+def opendocument(kind, body, styles=""):
+    spaces = {"office": "office", "text": "text", "style": "style", "draw": "drawing", "svg": "svg-compatible"}
+    names = " ".join(f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for short, n in spaces.items())
+    names += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
     media = f"application/vnd.oasis.opendocument.{kind}"
     manifest = (
         '<m:manifest xmlns:m="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">'
@@ -25,6 +23,7 @@ def opendocument(kind, body):
         '<m:file-entry m:full-path="content.xml" m:media-type="text/xml"/></m:manifest>'
     )
     content = f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles>{content}"
     content = f"<office:document-content {names}>{content}</office:document-content>"
     return zip_parts({"mimetype": media, "META-INF/manifest.xml": manifest, "content.xml": content})
 
@@ -55,29 +54,49 @@ def test_converted_file_is_read_whole_and_no_copy_stays(format, tmp_path, scratc
     assert not list(scratch.iterdir())
 
 
+@pytest.fixture
+def web():
+    with Web() as server:
+        yield server
+
+
+def linking(format, url, folder):
+    size = 'svg:width="2cm" svg:height="2cm"'
+    picture = f'<draw:frame {size}><draw:image xlink:href="{url}/a.png" xlink:type="simple"/></draw:frame>'
+    if format == "odp":
+        box = f"<draw:frame {size}><draw:text-box><text:p>текст</text:p></draw:text-box></draw:frame>"
+        data = opendocument("presentation", f"<draw:page>{box}{picture}</draw:page>")
+    else:
+        background = f'<style:background-image xlink:href="{url}/b.png" xlink:type="simple"/>'
+        properties = f"<style:paragraph-properties>{background}</style:paragraph-properties>"
+        style = f'<style:style style:name="p" style:family="paragraph">{properties}</style:style>'
+        data = opendocument("text", f'<text:p text:style-name="p">текст{picture}</text:p>', style)
+    return save_as(data, "odt", "doc", folder) if format == "doc" else data
+
+
 @needs_libreoffice
-def test_linked_pictures_and_files_are_not_fetched(tmp_path):
-    requests = []
+@pytest.mark.parametrize("format", ["odt", "odp", "doc"])
+def test_linked_pictures_and_backgrounds_are_not_fetched(format, web, tmp_path):
+    data = linking(format, web.url, tmp_path)
+    web.requests.clear()
+    assert (shown(read_converted(data, format)), web.requests) == (["текст"], [])
 
-    class Recorder(BaseHTTPRequestHandler):
-        def parse_request(self):
-            requests.append(self.raw_requestline)
-            return False
 
-    neighbour = tmp_path / "neighbour.txt"
-    neighbour.write_text("another file")
-    with HTTPServer(("127.0.0.1", 0), Recorder) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        picture = f'<draw:frame><draw:image xlink:href="http://127.0.0.1:{server.server_port}/a.png"/></draw:frame>'
-        section = (
-            f'<text:section-source xlink:href="{neighbour.as_uri()}" text:filter-name="Text"/><text:p>копия</text:p>'
-        )
-        body = f'<text:p>текст{picture}</text:p><text:section text:name="s">{section}</text:section>'
-        try:
-            document = read_converted(opendocument("text", body), "odt")
-        finally:
-            server.shutdown()
-    assert (shown(document), requests) == (["текст", "копия"], [])
+@needs_libreoffice
+def test_a_linked_file_is_not_read(tmp_path):
+    (neighbour := tmp_path / "neighbour.txt").write_text("another file")
+    source = f'<text:section-source xlink:href="{neighbour.as_uri()}" text:filter-name="Text"/>'
+    body = f'<text:section text:name="s">{source}<text:p>копия</text:p></text:section>'
+    assert shown(read_converted(opendocument("text", body), "odt")) == ["копия"]
+
+
+@needs_libreoffice
+def test_a_russian_folder_is_no_obstacle_in_the_c_locale(monkeypatch, tmp_path):
+    (folder := tmp_path / "Личные дела").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setattr(libreoffice, "TIMEOUT_SECONDS", 30)
+    monkeypatch.setenv("LC_ALL", "C")
+    assert shown(read_converted(opendocument("text", "<text:p>текст</text:p>"), "odt")) == ["текст"]
 
 
 @needs_libreoffice
