@@ -1,6 +1,7 @@
-"""Why a file is held when the trouble is not in its content."""
+"""Why a file is held when the trouble is not in its content, and the one list of all causes."""
 
-from pipeline.outcome import Hold
+from extractors.causes import Cause
+from pipeline.outcome import A_MAPPING, NOT_NATIVE, TOO_MANY_DOUBTS, Hold
 
 _AGAIN = "It is tried again on the next run."
 LINK = Hold("link", "links and special files are not followed", "Put the file itself in RED.")
@@ -9,6 +10,18 @@ TIMEOUT = Hold("timeout", "the file took longer than the time limit", f"{_AGAIN}
 MEMORY = Hold("memory", "the file needed more than the memory limit", f"{_AGAIN} Split it, or raise --max-memory.")
 CRASH = Hold("crash", "the process that read the file died", f"{_AGAIN} If it repeats, save the file anew.")
 
+CAUSES = {
+    **{cause.code: cause.summary for cause in Cause},
+    **{hold.code: hold.summary for hold in (A_MAPPING, NOT_NATIVE, TOO_MANY_DOUBTS)},
+    "blocked": "the policy blocks a type that it holds",
+    "doubt": "unexplained words or numbers",
+    "survivor": "a value was still there after masking",
+    **{hold.code: hold.summary for hold in (LINK, CHANGING, TIMEOUT, MEMORY, CRASH)},
+    "io_error": "the file could not be read from the disk",
+    "internal_error": "a fault in pii-mask",
+    "auditor": "the auditor could not check it",
+}
+"""The code of every `Hold`, in the report's words. tests/test_causes.py keeps the code, docs and page to this list."""
 PASSING = frozenset({"changing", "timeout", "memory", "crash", "io_error", "internal_error", "auditor"})
 """These say nothing lasting about the file, so they are never remembered as its result."""
 DOUBTS = frozenset({"doubt", "too_many_doubts"})

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from extractors.causes import Cause
 from pipeline import failures
 from pipeline.places import STATE
 from pipeline.system.database import open_database, transaction
@@ -39,21 +38,7 @@ DECISIONS = {
     "held": "server: could not be masked, nothing was handed back",
     "restored": "server: an answer restored",
 }
-CAUSES = {
-    **{cause.code: cause.summary for cause in Cause},
-    **{
-        hold.code: hold.summary
-        for hold in (failures.LINK, failures.CHANGING, failures.TIMEOUT, failures.MEMORY, failures.CRASH)
-    },
-    "io_error": "the file could not be read from the disk",
-    "internal_error": "a fault in pii-mask",
-    "doubt": "unexplained words or numbers",
-    "too_many_doubts": "too much of the file is in doubt",
-    "blocked": "the policy blocks a type that it holds",
-    "survivor": "a value was still there after masking",
-    "auditor": "the auditor could not check it",
-    "other": "another cause",
-}
+CAUSES = failures.CAUSES | {"other": "another cause"}
 _VOCABULARY = {*CHANNELS, *DECISIONS, *CAUSES, *PRESETS, *TYPES}
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,7 +1,6 @@
 import re
 from pathlib import Path
 
-from pipeline.activity.log import CAUSES
 from pipeline.folders.owner.verify import PROBLEMS
 from tests.folders.texts import ANNA
 
@@ -23,4 +22,4 @@ def test_the_manual_gives_every_json_key_and_code(site):
     site.put("a.txt", ANNA)
     commands = ["run", "status", "verify", "report", "quarantine show 1", "vault stats", "vault find PERSON_1"]
     keys = {key for command in commands for key in site.call(*command.split(), "--json").lines[0]}
-    assert {*keys, *CAUSES, *PROBLEMS} - quoted_in("operations.md") == {"other"}
+    assert {*keys, *PROBLEMS} - quoted_in("operations.md") == set()
