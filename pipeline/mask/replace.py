@@ -41,13 +41,25 @@ def replace_findings(text: str, findings: Sequence[Finding], stand_in: StandIn) 
     return apply_edits(text, edits_for(text, findings, stand_in))
 
 
+def replace_in_name(name: str, findings: Sequence[Finding], stand_in: StandIn) -> str:
+    """In a file's name a label has no brackets, so a space parts it from what would read as a part of it."""
+    masked, done = "", 0
+    for finding in outermost(findings):
+        masked += name[done : finding.start]
+        label, done = stand_in(finding), finding.end
+        # Where the mode gives no number, «Лапин_2» must not become somebody's PERSON_2.
+        runs_on = _TOUCHING.match(name, done) or (label.isalpha() and _A_NUMBER.match(name, done))
+        masked += " " * masked[-1:].isalnum() + label + " " * bool(runs_on)
+    return masked + name[done:]
+
+
 def edits_for(text: str, findings: Sequence[Finding], stand_in: StandIn) -> Iterator[Edit]:
     """Cover the union of the findings. One that lies inside another is covered by the outer one's label."""
     done = 0
     for finding in outermost(findings):
         replacement = stand_in(finding)
         end = finding.end
-        if replacement[-1] not in "]." and _TOUCHING.match(text, end) and "_" not in replacement:
+        if replacement[-1] not in "]." and _TOUCHING.match(text, end):
             replacement += " "  # A fake phone or address must not grow into another one.
         elif replacement[-1] == "." and text.startswith(".", end):
             end += 1  # An initial's full stop ends the sentence too.
@@ -56,6 +68,7 @@ def edits_for(text: str, findings: Sequence[Finding], stand_in: StandIn) -> Iter
 
 
 _TOUCHING = re.compile(r"[^\W_]")
+_A_NUMBER = re.compile(r"_\d")
 
 
 def outermost(findings: Sequence[Finding]) -> Iterable[Finding]:

@@ -37,6 +37,12 @@ _CLOSINGS = {
 _ATTACHED = re.compile(_ENDING, re.IGNORECASE)
 _IDENTIFIER_BEFORE = re.compile(r"[A-Za-z0-9]\\?_\Z")
 _IDENTIFIER_AFTER = re.compile(r"\\?_[A-Za-z0-9]")
+_NAME_PART = re.compile(r"[\w\\./-]*")
+_LONGEST_NAME = 255
+_EXTENSION = r"\.(?:md|txt|pdf|docx?|odt|rtf|xls[xmb]?|ods|[ct]sv|pptx?|jsonl?|xml|html?|eml|vcf|srt|vtt|png|jpe?g)\b"
+_FILE_ENDING = re.compile(rf"(?: \(?\d+\)?)?(?:\\?_\w{{1,80}})?{_EXTENSION}", re.IGNORECASE)
+# An extension, a Russian word, a path, or two labels in a row.
+_OF_A_FILE = re.compile(rf"{_EXTENSION}|[а-яё]|/|[A-Z]_\d+\\?_[A-Z]{{2,}}\\?_\d", re.IGNORECASE)
 _LINK_TARGET = re.compile(r"\((?:https?:|mailto:|tel:)")
 _NAMES = ("PERSON", "ORG", "LOC")
 
@@ -50,6 +56,8 @@ class Mention(NamedTuple):
     """False for what may as well be the answer's own text, such as `url_1`: it counts only if the vault holds it."""
     ending: str = ""
     """The Russian ending that the model attached."""
+    in_file_name: bool = False
+    """There a name is not declined."""
 
 
 def find_mentions(text: str) -> Iterator[Mention]:
@@ -72,7 +80,7 @@ def _find_labels(text: str) -> Iterator[Mention]:
     for core in _CORE.finditer(text):
         start, end = core.span()
         type, joined = core["type"].upper(), core["joint"].endswith("_")
-        ending = ""
+        ending, in_file_name = "", False
         opening = _OPENING.search(text, max(0, start - 10), start)
         if opening and (closing := _CLOSINGS[opening["sign"].replace("\\", "")].match(text, end)):
             # Where the model has made a link of the label, the brackets are the link's.
@@ -81,14 +89,26 @@ def _find_labels(text: str) -> Iterator[Mention]:
             ours = type in TYPES and (joined or core["type"].isupper())
             certain = ours or bool(LABEL.fullmatch(text, start, end))
         elif joined and not _inside_identifier(text, start, end):
-            certain = core["type"] in TYPES
+            certain, in_file_name = core["type"] in TYPES, _FILE_ENDING.match(text, end) is not None
+        elif joined and core["type"] in TYPES and _names_a_file(text, start, end):
+            certain, in_file_name = False, True
         else:
             continue
         attached = _ATTACHED.match(text, end) if type in _NAMES else None
         if attached and attached["ending"].lower() in word_file("cases")["endings"]:
             end, ending = attached.end(), attached["ending"].lower()
-        yield Mention(start, end, type, int(core["n"]), certain, ending)
+        yield Mention(start, end, type, int(core["n"]), certain, ending, in_file_name)
 
 
 def _inside_identifier(text: str, start: int, end: int) -> bool:
     return bool(_IDENTIFIER_BEFORE.search(text, max(0, start - 3), start) or _IDENTIFIER_AFTER.match(text, end))
+
+
+def _names_a_file(text: str, start: int, end: int) -> bool:
+    """`MY_PERSON_1` is a program's own name, but `CV_PERSON_1` and `PERSON_1_2.pdf` are what we called a file."""
+    before = _NAME_PART.match(text[max(0, start - _LONGEST_NAME) : start][::-1])
+    after = _NAME_PART.match(text, end, end + _LONGEST_NAME)
+    assert before and after
+    name = before[0][::-1] + text[start:end] + after[0]
+    words = re.findall(r"[a-z]+", name.lower())
+    return bool(_OF_A_FILE.search(name)) or any(word in word_file("cases")["file_words"] for word in words)

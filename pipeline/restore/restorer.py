@@ -48,7 +48,8 @@ class Restorer:
 
     def _decline(self, text: str, found: Sequence[tuple[Mention, Entity | None]]) -> dict[int, str]:
         """Each person's name in its case, by where its label starts."""
-        people = {mention.start: entity for mention, entity in found if entity and entity.type == "PERSON"}
+        in_prose = ((mention, entity) for mention, entity in found if not mention.in_file_name)
+        people = {mention.start: entity for mention, entity in in_prose if entity and entity.type == "PERSON"}
         if not (self._inflect and people and _RUSSIAN.search(text)):
             return {}
         from pipeline.restore.cases import weigh_cases

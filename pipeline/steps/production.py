@@ -18,7 +18,7 @@ from pipeline.gate.survivors import Secrets
 from pipeline.labels import WITHHELD
 from pipeline.mask.edits import Edit
 from pipeline.mask.modes import partial_form
-from pipeline.mask.replace import StandIn, edits_for, outermost, replace_findings, stand_ins
+from pipeline.mask.replace import StandIn, edits_for, outermost, replace_findings, replace_in_name, stand_ins
 from pipeline.mask.withhold import withhold, working_parts
 from pipeline.outcome import (
     NOT_NATIVE,
@@ -159,7 +159,7 @@ def _mask_path(
 ) -> Iterator[str | None]:
     for index in detection.path:
         found = findings.get(index, ())
-        name = replace_findings(detection.texts[index], found, stand_in)
+        name = replace_in_name(detection.texts[index], found, stand_in)
         passes = gate.passes_as_name(name, Secrets([detection.texts[index]], {0: found}, [0], terms), policy)
         yield name if passes else None
 

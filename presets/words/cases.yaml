@@ -164,3 +164,7 @@ feeling_verbs: интересовать заинтересовать беспо�
 # Verbs whose object is a person as a rule: «[PERSON_1] нужно предупредить».
 person_verbs: назначить избрать уволить предупредить уведомить известить пригласить ознакомить премировать наградить
   поздравить поблагодарить проинформировать допустить отстранить спросить попросить обучить
+
+# Latin words that show a name with a label in it, such as CV_PERSON_1, to be a file's and not a program's.
+file_words: [cv, resume, rezume, scan, skan, img, photo, foto, copy, final, draft, passport, pasport, contract, dogovor,
+  invoice, schet, akt, offer, letter, anketa, report, otchet, interview]

@@ -15,7 +15,8 @@ from pipeline.writers.native.sheets.book import Book
 from pipeline.writers.sheet_names import fit_sheet_name
 
 _BUILT_IN = ("_xlnm.Print_Area", "_xlnm.Print_Titles", "_xlnm._FilterDatabase")
-_BRACKETS = re.compile(r"(?<!\w)\[|\](?!\w)")
+# A bracket that touches a word or another label is left to become a space, so that nothing runs into the label.
+_BRACKETS = re.compile(r"(?<![\w\]])\[|\](?![\w\[])")
 _NAME = re.compile(r"[^\W\d][\w.]*")
 
 
