@@ -23,7 +23,17 @@ def extract(data: bytes, name: str) -> Document:
 
 
 def read_text(text: str) -> Document:
-    """Read a string that is Markdown or plain text."""
+    """Read a pasted text as a file with that content is read. Raises as `extract` does.
+
+    The result's format is "md" wherever its texts are stretches of the text itself, and can go back in their places.
+    """
+    from extractors.text.pasted import in_place, is_table
+
+    format = sniff_text(text.removeprefix("\ufeff"), "")
+    if format != "txt" or is_table(text):
+        document = extract(text.encode(errors="replace"), "text.csv" if format == "txt" else "text")
+        if document.format != "txt":
+            return in_place(document, text) or document
     return report_gaps(read_plain(text, "md"))
 
 

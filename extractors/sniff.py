@@ -56,7 +56,10 @@ _CHARSET = re.compile(rb"<(?:\?xml|meta)[^<>]*(?:encoding|charset)=[\"']?((?:win
 _HTML_FRAGMENT = re.compile(r"<(?:head|body|meta|style|table|div|p|h1)[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'(?://.*+\s++)*+(?:\{\s*["}]|\[\s*[\[{"])')
 _MAIL_HEADER = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
-_MAIL_ONLY = re.compile(r"^(?:MIME-Version|Message-ID|Received|Return-Path):", re.IGNORECASE | re.MULTILINE)
+_MAIL_ONLY = re.compile(
+    r"^(?:MIME-Version|Message-ID|Received|Return-Path|Content-Transfer-Encoding):|=\?[\w-]+\?[BQ]\?",
+    re.IGNORECASE | re.MULTILINE,
+)
 _TEXT_EXTENSIONS = {
     **dict.fromkeys(["md", "markdown"], "md"),
     **dict.fromkeys(["csv", "tsv", "tab", "xls", "xlsx"], "csv"),

@@ -60,7 +60,7 @@ class Masked:
 
 
 def mask_text(text: str, mapping: LabelMapping | None = None, **options: Unpack[Options]) -> Masked:
-    """Mask plain text or Markdown. Raises `PolicyError`, `MappingError` or `AuditorError`."""
+    """As a file with that content, but in its own shape. Raises `PolicyError`, `MappingError` or `AuditorError`."""
     if not isinstance(text, str):
         raise TypeError("mask_text takes a str; give a path or bytes to mask_file")
     settings = replace(make_settings(**options), format="markdown")

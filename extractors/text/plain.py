@@ -11,6 +11,7 @@ from itertools import groupby
 from extractors.clean import clean_text
 from extractors.document import Block, Document, Paragraph, Table
 from extractors.text.front_matter import read_front_matter
+from extractors.text.quoted_json import split_at_pairs
 from extractors.text.tables import square
 
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -43,11 +44,11 @@ def _read_body(lines: Sequence[str], start: int) -> Iterator[Block]:
     yield from _read_paragraphs(lines[start:], start + 1)
 
 
-def _read_paragraphs(lines: Sequence[str], number: int) -> Iterator[Paragraph]:
+def _read_paragraphs(lines: Sequence[str], number: int) -> Iterator[Block]:
     for filled, group in groupby(lines, key=lambda line: bool(line.strip())):
         stretch = list(group)
         if filled:
-            yield Paragraph("\n".join(stretch), f"line {number}", "verbatim")
+            yield from split_at_pairs(Paragraph("\n".join(stretch), f"line {number}", "verbatim"))
         number += len(stretch)
 
 

@@ -8,12 +8,11 @@ from functools import partial
 from operator import call
 from typing import Any, Literal, Unpack
 
-from extractors import read_text
 from extractors.clean import clean_text
-from extractors.document import Document
 from pipeline.activity.log import Event
-from pipeline.api import LabelMapping, Masked, mask_content, unmask
+from pipeline.api import LabelMapping, Masked, unmask
 from pipeline.auditor import AuditorError
+from pipeline.chat.messages import mask_messages, place_of
 from pipeline.chat.models import Message, Model, ModelError, choose_model
 from pipeline.outcome import Hold
 from pipeline.settings import Options, Settings, make_settings
@@ -25,8 +24,6 @@ SYSTEM_PROMPT = (
     "Answer in the user's language."
 )
 _ROLES = ("system", "user", "assistant")
-# Readers take NUL out, so no message can hold this. It lies between blocks, where masking changes nothing.
-_BETWEEN = "\n\0\n"
 
 
 class ConversationError(ValueError):
@@ -71,17 +68,16 @@ def converse(
     turns = _check(messages)
     model = choose_model(model) if isinstance(model, str) else model
     try:
-        masked: Masked = run(partial(_mask, turns, mapping, options))
+        masked, texts = run(partial(_mask, turns, mapping, options))
     except AuditorError as error:
         log(Event("refused", causes=[error.hold.code]))
         raise
     reply = Reply("refused", model.name, masked.counts, masked.reason, masked.holds, masked.blocked)
     event = Event("refused", None, masked.preset, [hold.code for hold in masked.holds], masked.counts)
-    if masked.text is None or not _only_in_answers(masked.holds, turns):
+    if masked.status == "quarantined" or not _only_in_answers(masked.holds, turns):
         log(event)
         return reply
 
-    texts = masked.text.split(_BETWEEN)
     sent = [Message(role=turn["role"], content=text) for turn, text in zip(turns, texts, strict=True)]
     system = "\n\n".join([SYSTEM_PROMPT, *(each["content"] for each in sent if each["role"] == "system")])
     log(replace(event, decision="sent"))
@@ -103,8 +99,8 @@ def converse(
     )
 
 
-def _mask(turns: Sequence[Message], mapping: LabelMapping | None, options: Options) -> Masked:
-    return mask_content(_as_document(turns), (), chat_settings(options), mapping)
+def _mask(turns: Sequence[Message], mapping: LabelMapping | None, options: Options) -> tuple[Masked, list[str]]:
+    return mask_messages([turn["content"] for turn in turns], chat_settings(options), mapping)
 
 
 def chat_settings(options: Mapping[str, Any]) -> Settings:
@@ -125,22 +121,7 @@ def _check(messages: Any) -> list[Message]:
     return turns
 
 
-def _as_document(turns: Sequence[Message]) -> Document:
-    """One document, so that «Заяц» in one message is known from «Глеб Заяц» in another."""
-    documents = [read_text(turn["content"]) for turn in turns]
-    blocks = [
-        replace(block, place=f"{_place(number)}{block.place}")
-        for number, document in enumerate(documents, 1)
-        for block in document.blocks
-    ]
-    return Document("md", blocks, _BETWEEN.join(document.source or "" for document in documents))
-
-
-def _place(number: int) -> str:
-    return f"message {number}, "
-
-
 def _only_in_answers(holds: Sequence[Hold], turns: Sequence[Message]) -> bool:
     """The user cannot reword what a model said, so a doubt there costs its fragment and not the conversation."""
-    answers = tuple(_place(number) for number, turn in enumerate(turns, 1) if turn["role"] == "assistant")
+    answers = tuple(place_of(number) for number, turn in enumerate(turns, 1) if turn["role"] == "assistant")
     return all(hold.place.startswith(answers) for hold in holds)

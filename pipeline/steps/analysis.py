@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,10 +17,15 @@ from pipeline.labels import LABEL
 from pipeline.outcome import A_MAPPING, Hold, Outcome, quarantined
 from pipeline.settings import Settings
 from pipeline.steps.learning import Lesson
+from pipeline.writers.native import has_writer
 from presets.policy import AUTO
 
 Content = bytes | str | Document
 """A file, a text, or the messages of a chat read as one document."""
+
+_AN_ORIGINAL = re.compile(r"""original(?:(?<=["']original)["']|(?<=  original))\s*:\s*["']?[^\w"'\n]{0,3}\w""")
+_OPENS_AN_ENTRY = re.compile(rf"""(?:{LABEL.pattern})["']\s*:\s*[{{\n]""")
+_LONGEST_ENTRY = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +55,7 @@ def analyse(content: Content, path: Sequence[str], settings: Settings) -> Analys
             detection = audit(document, detection, policy, settings.auditor)
         except AuditorError as error:
             return replace(quarantined(error.hold), error=error)
-    source = content if settings.format == "native" and isinstance(content, bytes) else None
-    return Analysis(document, preset, detection, source)
+    return Analysis(document, preset, detection, _source_to_keep(content, document, settings))
 
 
 def _read(content: Content, path: Sequence[str]) -> Document:
@@ -59,10 +64,26 @@ def _read(content: Content, path: Sequence[str]) -> Document:
     return extract(content, path[-1]) if isinstance(content, bytes) else read_text(content)
 
 
+def _source_to_keep(content: Content, document: Document, settings: Settings) -> bytes | None:
+    """A pasted text keeps its shape whatever the format that was asked for: JSON comes back as JSON."""
+    if isinstance(content, str):
+        return content.encode(errors="replace") if has_writer(document.format) else None
+    return content if settings.format == "native" and isinstance(content, bytes) else None
+
+
 def _is_a_mapping(document: Document) -> bool:
-    """Its values stand without their cues, and as stems, so masking it would leave many of them."""
+    """Its values stand without their cues, and as stems, so masking it would leave many of them.
+
+    A part of one counts too, and so does one that is quoted in a letter or a question.
+    """
     originals = (block for block in document.blocks if isinstance(block, Field) and block.name == "original")
-    return any(each.parents[-2:-1] == ("labels",) and LABEL.fullmatch(each.parents[-1]) for each in originals)
+    if any(each.parents and LABEL.fullmatch(each.parents[-1]) for each in originals):
+        return True
+    text = "\n".join(document.texts())
+    return any(
+        _OPENS_AN_ENTRY.search(text, max(0, found.start() - _LONGEST_ENTRY), found.start())
+        for found in _AN_ORIGINAL.finditer(text)
+    )
 
 
 def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:

@@ -174,3 +174,11 @@ def test_nothing_is_stored_or_logged(server):
     assert state == {"server.log", "red/.pii-mask/audit"}
     assert not any(piece.encode() in data for data in kept.values() for piece in ("Ветлицк", "ветлицк", "345-67"))
     assert len(server.log.splitlines()) == 3, "only what it printed at its start"
+
+
+def test_pasted_data_comes_in_as_a_file_does(server):
+    done = server.post("/mask", text='{"name":"Ветрова Анна Игоревна","birth":"1985-03-12"}')
+    assert done.json["masked_text"] == '{"name":"[PERSON_1]","birth":"[DOB_1]"}'
+    key = json.dumps(done.json["mapping"])
+    assert server.post("/mask", text=key).error == ask(server, key).error == (422, "withheld")
+    assert [cause for _, cause, _ in server.decisions()] == [None, "mapping", "mapping"]
