@@ -58,7 +58,24 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     if "handler" not in args:
         parser.print_help(sys.stderr)
         return USAGE
+    _keep_out_of_green(args)
     return int(args.handler(args))
+
+
+def _keep_out_of_green(args: argparse.Namespace) -> None:
+    """What any command may write: its standard output, where the shell sends that to a file, and a new RED."""
+    from pathlib import Path
+
+    from pipeline.folders.owner.destinations import Destination
+    from pipeline.places import STATE
+    from pipeline.system.startup import file_behind
+
+    red: Path | None = getattr(args, "red", None)
+    if file := file_behind(sys.stdout):
+        output = Destination(file, "standard output", red, getattr(args, "green", None))
+        output.check_outside_green(masked=getattr(args, "prints_masked", False))
+    if red and not (red / STATE).is_dir():
+        Destination(red / STATE, "new RED").check_outside_green(masked=True)
 
 
 def _explain(error: Exception) -> tuple[int, str]:

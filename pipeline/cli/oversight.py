@@ -84,8 +84,9 @@ def _report(args: argparse.Namespace) -> int:
 
     from pipeline.activity.report import report_of_period, report_of_run
     from pipeline.activity.report_page import heading, page, sections
+    from pipeline.cli.single import write_output
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.system.files import real
+    from pipeline.folders.owner.destinations import Destination
 
     period = args.since or args.until or args.all
     if period and args.run:
@@ -96,9 +97,10 @@ def _report(args: argparse.Namespace) -> int:
         log = space.audit.db
         report = report_of_period(log, args.since, args.until) if period else report_of_run(log, args.run)
     if args.html:
-        if any(real(args.html).is_relative_to(folder) for folder in (space.green, space.red)):
-            raise UsageError("RED and GREEN hold documents only; write the page somewhere else")
-        args.html.write_text(page(report), encoding="utf-8")
+        destination = Destination(args.html, "page", space.red, space.green)
+        destination.check()
+        destination.check_no_document()
+        write_output(args.html, page(report).encode(), binary=False, private=False)
     if wants_json(args):
         times = {name: time and time.isoformat() for name, time in (("first", report.first), ("last", report.last))}
         print_json(asdict(report) | times)

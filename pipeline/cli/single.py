@@ -41,7 +41,7 @@ def register(commands: Any) -> None:
         "--mapping", type=Path, metavar="FILE", help="the mapping to start or continue (default: beside the document)"
     )
     add_masking_flags(parser)
-    parser.set_defaults(handler=mask)
+    parser.set_defaults(handler=mask, prints_masked=True)
 
     parser = commands.add_parser(
         "unmask",
@@ -59,6 +59,8 @@ def register(commands: Any) -> None:
 
 
 def mask(args: argparse.Namespace) -> int:
+    from pipeline.folders.owner.destinations import Destination
+
     settings = _settings(args)
     source = _path_of(args.file)
     data = _read(source)
@@ -68,6 +70,7 @@ def mask(args: argparse.Namespace) -> int:
         if _is_stream(mapping):
             raise UsageError("the mapping must be an ordinary file; give --mapping another path")
         _refuse_overwriting(mapping, "mapping", document=source)
+        Destination(mapping, "mapping").check(replaces_own=_is_mapping(mapping))
     if args.output is not None:
         outputs = dict.fromkeys(_SUFFIXES, _path_of(args.output))
     elif source and not _is_stream(source):
@@ -75,9 +78,10 @@ def mask(args: argparse.Namespace) -> int:
         outputs = {each: source.with_name(f"{source.stem}.masked{each or source.suffix}") for each in suffixes}
     else:
         outputs = dict.fromkeys(_SUFFIXES)
-    for path in filter(None, outputs.values()):
+    for path in set(filter(None, outputs.values())):
         _check_writable(path, "output")
         _refuse_overwriting(path, "output", document=source, mapping=mapping)
+        Destination(path, "output").check(masked=True, replaces_own=args.output is None)
 
     outcome = _process(data, source.name if source else _PIPE_NAME, settings, mapping)
     if outcome.content is None:
@@ -86,11 +90,16 @@ def mask(args: argparse.Namespace) -> int:
         return WITHHELD
     output = outputs[outcome.suffix]
     is_archive = outcome.content.startswith(b"PK\x03\x04")
-    _write(output, outcome.content, binary=is_archive, private=False)
+    write_output(output, outcome.content, binary=is_archive, private=False)
     if output and output.suffix.lower() in (".docx", ".xlsx", ".pdf") and not is_archive:
         _say("warning: the output is text, whatever its name; --format native keeps a DOCX or XLSX in its format")
     _report(outcome, output, mapping, settings.gives_labels(outcome.preset or "default"))
     return WITHHELD if outcome.holds else OK
+
+
+def _is_mapping(path: Path) -> bool:
+    """An empty file and `{}` load as mappings too, but may be somebody's documents."""
+    return path.is_file() and b'"labels"' in path.read_bytes().replace(b"\0", b"")
 
 
 def _settings(args: argparse.Namespace) -> Settings:
@@ -148,6 +157,7 @@ def explain_holds(holds: Sequence[Hold]) -> None:
 
 
 def unmask(args: argparse.Namespace) -> int:
+    from pipeline.folders.owner.destinations import Destination
     from pipeline.restore import RestoreError, restore_file
 
     source, output = _path_of(args.file), _path_of(_PIPE if args.output is None else args.output)
@@ -158,13 +168,14 @@ def unmask(args: argparse.Namespace) -> int:
         if output:
             _check_writable(output, "output")
             _refuse_overwriting(output, "output", answer=source, **{"mapping or vault": store})
+            Destination(output, "restored text", args.red).check()
         # An answer from a pipe has no name of its own to tell its format.
         name = source.name if source else output.name if output else _PIPE_NAME
         try:
             result = restore_file(data, name, vault, inflect=not args.no_inflect)
         except RestoreError as error:
             raise UsageError(str(error)) from None
-    _write(output, result.content, binary=result.binary, private=True)
+    write_output(output, result.content, binary=result.binary, private=True)
     if result.unknown:
         _say(
             f"warning: {result.unknown} of {result.unknown + result.restored} labels are unknown and became "
@@ -244,7 +255,7 @@ def _same_place(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _write(output: Path | None, content: bytes, *, binary: bool, private: bool) -> None:
+def write_output(output: Path | None, content: bytes, *, binary: bool, private: bool) -> None:
     from pipeline.system.files import write_whole
 
     if output is None:

@@ -2,7 +2,11 @@
 
 import os
 import signal
+import stat
 import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TextIO
 
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -21,3 +25,11 @@ def unwind_on_signals() -> None:
     """Being asked to stop raises `KeyboardInterrupt`. A background job starts with SIGINT ignored."""
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)
+
+
+def file_behind(stream: TextIO) -> Path | None:
+    """The ordinary file that a stream was sent to, where the system tells."""
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+            return Path(os.readlink(f"/proc/self/fd/{stream.fileno()}"))
+    return None

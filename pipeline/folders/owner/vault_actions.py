@@ -15,13 +15,13 @@ from pipeline.errors import LayoutError, NotFound, VaultError
 from pipeline.folders.batch import rebuild
 from pipeline.folders.ledger import Record
 from pipeline.folders.owner.corrections import labels_of, one_entry
+from pipeline.folders.owner.destinations import Destination
 from pipeline.folders.progress import Summary
 from pipeline.folders.quarantine_notes import write_note
 from pipeline.folders.sources import source_at
 from pipeline.folders.withdraw import drop, reconcile
 from pipeline.folders.workspace import Workspace
 from pipeline.language.loose_search import Stems
-from pipeline.places import STATE
 from pipeline.system.database import copy_database, transaction, wipe_free_space
 from pipeline.system.files import new_private_file, real
 from pipeline.vault import editing
@@ -135,12 +135,10 @@ def _clear_ledger(space: Workspace, entries: list[Entry], stems: Stems) -> list[
 
 
 def _check_destination(space: Workspace, path: Path) -> None:
-    where = real(path)
-    if where.is_relative_to(space.green):
-        raise LayoutError("the vault's values must never go into GREEN; choose another place")
-    if where.is_relative_to(space.red) and not where.is_relative_to(space.red / STATE):
-        raise LayoutError(f"in RED that file would be taken for a document; put it outside, or in {STATE}/")
+    destination = Destination(path, "copy of the vault", space.red, space.green)
+    destination.check_outside_green()
+    destination.check_no_document()
     if os.path.lexists(path):
         raise LayoutError("that file exists and may hold other labels; choose a new name")
-    if not where.parent.is_dir():
+    if not real(path).parent.is_dir():
         raise LayoutError("the folder for that file does not exist; make it first")
