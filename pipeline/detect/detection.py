@@ -153,7 +153,7 @@ class _Search:
     def identifiers(self, joined: Joined) -> str:
         """Returns the text without them."""
         text = blank_out(joined.text, self.never_hide.spans(joined.text))
-        taken = self._place(joined, find_identifiers(text))
+        taken = self._place(joined, find_identifiers(text, in_resume=self.policy.organisations == "employers"))
         self.listed(joined, text)
         return blank_out(text, taken)
 

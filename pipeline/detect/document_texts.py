@@ -37,7 +37,7 @@ class Layout:
 def lay_out(document: Document, path: Sequence[str]) -> Layout:
     layout = Layout()
     indexes: dict[str | None, dict[str, int]] = defaultdict(dict)
-    field_kinds = FieldKinds()
+    field_kinds = FieldKinds(document.blocks)
 
     def index_of(text: str, kind: str | None) -> int:
         """A string of one kind has the same index each time, so that a repeated cell is judged once."""

@@ -11,6 +11,7 @@ from presets.words import word_file, words
 IDENTIFIERS = frozenset(
     "PHONE EMAIL TG URL ADDRESS DOB INN OGRN KPP SNILS PASSPORT DOC CARD ACCOUNT IBAN VAT UID IP".split()  # noqa: SIM905
 )
+PEOPLE = frozenset(["PERSON", "ROLE", "SURNAME", "FIRST_NAME", "PATRONYMIC", "PARTY"])
 
 _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я]{2})(?=[A-ZА-Я][a-zа-я]{2})")
 _WORD = re.compile(r"[a-zа-я]+")
@@ -34,6 +35,11 @@ def is_bare_name(name: str) -> bool:
     return words("headers", "neutral").issuperset(header) and not {"name", "наименование", "название"}.isdisjoint(
         header
     )
+
+
+def names_an_event(name: str) -> bool:
+    """Whether a header says what happened on its dates: «Принят», «Дата выдачи»."""
+    return any(_events().scan(_words_of(name[:_LONGEST])))
 
 
 @lru_cache(maxsize=20_000)
@@ -124,6 +130,11 @@ def _value_kind(header: list[str], values: list[str], is_list: bool) -> str | No
 def _whole_headers() -> dict[str, str]:
     listed = word_file("headers")["whole"].items()
     return {header.strip(): kind for kind, headers in listed for header in headers.split(",")}
+
+
+@cache
+def _events() -> CueTable:
+    return CueTable({"event": word_file("headers")["events"]})
 
 
 @cache

@@ -6,20 +6,17 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from extractors.document import Table
-from pipeline.detect.headers import IDENTIFIERS, is_bare_name, kind_of
-from pipeline.detect.identifiers import find_identifiers
-from pipeline.language.view import View
+from pipeline.detect import column_values
+from pipeline.detect.column_values import MAJORITY, SAMPLE, value_kind
+from pipeline.detect.headers import IDENTIFIERS, PEOPLE, is_bare_name, kind_of
 
 Row = Sequence[str]
 Kinds = Sequence[str | None]
 NameTest = Callable[[str], bool]
 
 LABEL = "LABEL"
-_SAMPLE = 40
-_MAJORITY = 0.6
 _SMALL_TABLE = 300
 _WIDEST_FORM = 8
-_PEOPLE = frozenset(["PERSON", "ROLE", "SURNAME", "FIRST_NAME", "PATRONYMIC", "PARTY"])
 _PRIVATE = frozenset(["DOB", "PASSPORT", "SNILS", "SURNAME"])
 _CONTRACT = re.compile(r"(?:№|номер) ?договора|договор(?: №)?|contract(?:[ _]?(?:no|number))?")
 _HOLDERS = frozenset(["PERSON", "PARTY", "ORG", "ITEM"])
@@ -30,8 +27,8 @@ _VALUE_SIGN = re.compile(
 _LEGAL_FORM = re.compile(r"^(?:ООО|ОАО|ЗАО|ПАО|АО|ИП) [^,;]{2,60}$|^[^,;]{2,60} (?:ООО|ОАО|ЗАО|ПАО|АО|ИП)$")
 _CODE = re.compile(r"[A-ZА-Я0-9№ -]{7,16}")
 _DIGIT = re.compile("[0-9@]")
-_DATE = re.compile(r"[0-3]?[0-9][./][01][0-9][./]([0-9]{4})|([0-9]{4})-[01][0-9]-[0-3][0-9]")
 _ENDS_IN_HOUSE = re.compile(r".{3,80}[ ,./-][0-9]{1,3} ?[А-я]?")
+_NOT_IN_HEADER = re.compile(r"[@.,]|[0-9]{3}|(?:^|\|)[0-9]|[0-9][^|0-9]")  # A header may end in its number.
 _ONE_NAME = re.compile(r"[А-ЯЁ][А-яёЁ-]+")
 _TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 
@@ -45,14 +42,14 @@ def cell_kinds(table: Table, looks_like_name: NameTest) -> list[Kinds]:
         return _form_kinds(rows, looks_like_name)
     headers = _header_rows(rows, looks_like_name)
     if not headers:
-        return _body_kinds((), rows, looks_like_name)
+        return _body_kinds((), (), rows, looks_like_name)
     kinds = _form_kinds(rows[: headers[0]], looks_like_name)
     columns: Kinds = ()
     previous = -2
     for index, following in pairwise([*headers, len(rows)]):
         columns = _column_kinds(rows[index], rows[previous] if previous == index - 1 else None, columns)
         kinds.append([LABEL if label_kind(cell, looks_like_name) else None for cell in rows[index]])
-        kinds += _body_kinds(columns, rows[index + 1 : following], looks_like_name)
+        kinds += _body_kinds(rows[index], columns, rows[index + 1 : following], looks_like_name)
         previous = index
     return kinds
 
@@ -72,7 +69,7 @@ def _is_first_header(row: Row, looks_like_name: NameTest) -> bool:
     if len(filled) == 1 and len(row) > 2:
         return False  # A title.
     if any(looks_like_name(cell) and not kind_of(cell) for cell in filled):
-        return len(kinds) * 2 > len(filled) or len(set(kinds) & (IDENTIFIERS | _PEOPLE)) >= 3
+        return len(kinds) * 2 > len(filled) or len(set(kinds) & (IDENTIFIERS | PEOPLE)) >= 3
     has_values = any(_VALUE_SIGN.search(cell) for cell in filled)
     return len(kinds) > 1 or (len(kinds) == 1 and (not has_values or "фио" in "".join(filled).lower()))
 
@@ -121,7 +118,7 @@ def _column_kinds(header: Row, above: Row | None, previous: Kinds) -> Kinds:
         parent = (above[column] or parent) if above else ""
         kinds.append(kind_of(cell, [parent]) if cell else previous[column] if above else None)
     names = [cell.strip().lower() for cell in header]
-    has_people = not _PEOPLE.isdisjoint(kinds)
+    has_people = not PEOPLE.isdisjoint(kinds)
     for column, (name, following) in enumerate(pairwise(names)):
         if name == "серия" and following in ("номер", "№") and has_people:
             kinds[column] = kinds[column + 1] = kinds[column] or "PASSPORT"
@@ -137,19 +134,17 @@ def _column_kinds(header: Row, above: Row | None, previous: Kinds) -> Kinds:
     return kinds
 
 
-def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
+def _body_kinds(header: Row, announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
     if not rows:
         return []
     samples = [_sample(rows, column) for column in range(len(rows[0]))]
+    has_unknown_header = not announced and _may_be_a_header(rows[0], looks_like_name)
     columns = [
         _settle(announced[column] if announced else None, sample, looks_like_name)
         for column, sample in enumerate(samples)
     ]
-    if not _PEOPLE.isdisjoint(columns):
-        columns = [
-            kind or _birth_kind(sample, has_header=bool(announced))
-            for kind, sample in zip(columns, samples, strict=True)
-        ]
+    if not PEOPLE.isdisjoint(columns):
+        columns = _beside_people(rows[0] if has_unknown_header else header, columns, samples)
         for column, kind in enumerate(columns[1:]):
             # Whatever heads the single words before the first names, they are the surnames.
             is_words = samples[column] and all(map(_ONE_NAME.fullmatch, samples[column]))
@@ -157,39 +152,62 @@ def _body_kinds(announced: Kinds, rows: Sequence[Row], looks_like_name: NameTest
                 columns[column] = "SURNAME"
     totals = [kind if kind == "PLAIN" else None for kind in columns]
     kinds: list[Kinds] = [totals if _TOTAL.match(row[0] or row[len(row) > 1]) else columns for row in rows]
-    if not announced and "ADDRESS" in columns and _may_be_a_header(rows[0], looks_like_name):
-        kinds[0] = [None if kind == "ADDRESS" else kind for kind in columns]
+    if has_unknown_header:
+        # «Кирова 14» ends in a number as «Поле 3» does, but a header's neighbours do too.
+        is_numbered = sum(cell[-1:].isdigit() for cell in rows[0]) == 1
+        kinds[0] = [
+            None if kind in IDENTIFIERS and not (is_numbered and kind == "ADDRESS") else kind for kind in columns
+        ]
     # In a long table, only the last rows can be its signatures.
     for index in range(max(0, len(rows) - _SMALL_TABLE), len(rows)):
         kinds[index] = _with_pairs(rows[index], kinds[index], looks_like_name)
     return kinds
 
 
+def _beside_people(header: Row, columns: Kinds, samples: list[list[str]]) -> list[str | None]:
+    """Dates and short codes that only a list of people gives away."""
+    kinds = list(columns)
+    of_children = column_values.speaks_of_children([*header, *(cell for sample in samples for cell in sample[:5])])
+    for column, (kind, sample) in enumerate(zip(columns, samples, strict=True)):
+        name = header[column] if header else ""
+        values = [cell for cell in sample if cell != name]
+        if kind not in (None, "PLAIN"):
+            continue
+        if "PASSPORT" in columns and column_values.are_unit_codes(values):
+            kinds[column] = "PASSPORT"
+        elif not (kind and "DOB" in columns) and column_values.are_births(
+            values, name, is_plain=bool(kind), of_children=of_children
+        ):
+            kinds[column] = "DOB"
+    return kinds
+
+
 def _may_be_a_header(row: Row, looks_like_name: NameTest) -> bool:
     """In words that we do not know. «Ветрова Анна | дер. Вербки» has no digit either, but is data."""
-    return not re.search("[0-9@.,]", "".join(row)) and not any(map(looks_like_name, row))
+    return not _NOT_IN_HEADER.search("|".join(row)) and not any(map(looks_like_name, row))
 
 
 def _sample(rows: Sequence[Row], column: int) -> list[str]:
-    step = len(rows) // _SAMPLE | 1
+    step = len(rows) // SAMPLE | 1
     sample = [row[column] for row in rows[::step] if row[column]]
     if len(sample) >= 5 or step == 1:
         return sample
-    filled = [row[column] for row in rows if row[column]]
-    return filled[:: len(filled) // _SAMPLE | 1]
+    return column_values.sample_of([row[column] for row in rows])
 
 
 def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest) -> str | None:
     """A column's kind, from its header and a sample of its values."""
-    if not sample or announced in IDENTIFIERS or announced in ("ITEM", "PLAIN"):
+    if not sample or announced in IDENTIFIERS:
         return announced
+    if (proven := column_values.proven_kind(sample)) or announced in ("ITEM", "PLAIN"):
+        return proven or announced
     if announced:
         # «Клиент» may head a column of customers' numbers, or of their whole requisites.
         names = sum(any(map(str.isalpha, cell)) and not re.search("[0-9]{9}", cell) for cell in sample)
         if names * 4 >= len(sample):
             return announced
-    enough = max(2, _MAJORITY * len(sample))
-    for kind, count in Counter(filter(None, map(_value_kind, sample))).most_common(1):
+    enough = max(2, MAJORITY * len(sample))
+    for kind, count in Counter(filter(None, map(value_kind, sample))).most_common(1):
         # Passports of several countries share a column, and only ours have a shape that we know.
         all_codes = kind == "PASSPORT" and all(_CODE.fullmatch(cell) for cell in sample)
         if count >= enough or (all_codes and count >= 2):
@@ -199,7 +217,7 @@ def _settle(announced: str | None, sample: list[str], looks_like_name: NameTest)
     if sum(_LEGAL_FORM.search(cell) is not None for cell in sample) >= max(2, len(sample) / 3):
         return "PARTY"
     distinct = set(sample) if len(set(sample)) > 2 else sample
-    return "PERSON" if sum(map(looks_like_name, distinct)) >= max(2, _MAJORITY * len(distinct)) else None
+    return "PERSON" if sum(map(looks_like_name, distinct)) >= max(2, MAJORITY * len(distinct)) else None
 
 
 def _are_addresses(sample: list[str]) -> bool:
@@ -207,28 +225,7 @@ def _are_addresses(sample: list[str]) -> bool:
     houses = [cell for cell in sample if _ENDS_IN_HOUSE.fullmatch(cell)]
     if len(houses) < max(3, 0.8 * len(sample)):
         return False
-    return sum(_value_kind(cell) == "ADDRESS" for cell in houses) >= max(2, len(sample) / 4)
-
-
-def _value_kind(cell: str) -> str | None:
-    """The type of a cell that is one identifier and nothing else."""
-    if not 6 <= len(cell) <= 60 or not _DIGIT.search(cell):
-        return None
-    text = View(cell).text.strip()
-    whole = (found for found in find_identifiers(text) if found.end - found.start == len(text))
-    return next((found.type for found in whole if found.rule != "bare-number"), None)
-
-
-def _birth_kind(sample: list[str], *, has_header: bool = True) -> str | None:
-    """Beside people, dates that reach far back and spread over years are dates of birth.
-
-    With no header to say otherwise, later dates are too: the list may be of children.
-    """
-    years = sorted(int(date[1] or date[2]) for cell in sample if (date := _DATE.match(cell)))
-    if len(years) < max(2, _MAJORITY * len(sample)):
-        return None
-    latest, spread = (2003, 3) if has_header else (2022, 1)
-    return "DOB" if 1900 < years[len(years) // 2] < latest and years[-1] - years[0] >= spread else None
+    return sum(value_kind(cell) == "ADDRESS" for cell in houses) >= max(2, len(sample) / 4)
 
 
 def _is_form(rows: Sequence[Row], looks_like_name: NameTest) -> bool:
@@ -278,7 +275,9 @@ def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
                 announced = None
         if len(values := [cell for cell in row[1:] if cell]) >= 3 and not any(row_kinds):
             # A transposed table's row is judged by its values, as a column would be.
-            kind = _settle(None, values[:_SAMPLE], looks_like_name) or _birth_kind(values[:_SAMPLE])
+            kind = _settle(None, values[:SAMPLE], looks_like_name)
+            if not kind and column_values.are_births(values[:SAMPLE], row[0], is_plain=True, of_children=False):
+                kind = "DOB"
             row_kinds[1:] = [kind] * (len(row) - 1)
         kinds.append(row_kinds)
     return kinds

@@ -16,7 +16,7 @@ whole:
   PERSON: кто, fn, display name, закреплен за, закреплена за, на имя, на кого
   ADDRESS: дом, д, кв, квартира, корпус, корп, строение, индекс, house, flat, apartment, apt, building, zip, регистрация, adr
   PHONE: т, моб, сот, cell, домашний, мобильный, сотовый, номер для связи
-  DOB: birth, рождение, рожд, др, д р, г р, гр рожд
+  DOB: birth, bd, рождение, рожд, др, д р, г р, гр рожд
   PASSPORT: серия и номер, серия номер, документ серия номер
   DOC: права, ву, в у, вин, договор физлица, pass, pin, пин, secret
   TG: user, пользователь системы, account name, вк, vk, handle
@@ -90,6 +90,15 @@ plain: >-
   date, time, timestamp, duration, year, month, created at, updated at, sku, article, barcode, ean, gtin, isbn, order, invoice,
   call id, payment id, transaction id, request id, message id, event id, ticket, tracking, serial, version, build, hash, checksum, bic, bik, swift, position, job title, department, city, country, region,
   state, status, type, category, currency, unit, model, file name, filename, host name, hostname, role, verified, enabled
+
+# Dates under one of these are not births, however old.
+events: >-
+  прием*, принят*, нанят*, трудоустр*, работает, стаж*, увол*, увольн*, назначен*, перевод*, переведен*, выда*, получен*,
+  возврат*, начал*, оконч*, конец, с, по, до, срок*, действ*, заключен*, подписан*, договор*, приказ*, оплат*, платеж*, покупк*,
+  заказ*, визит*, посещен*, запис*, заезд*, выезд*, отпуск*, аттест*, осмотр*, медосмотр*, инструктаж*, обучен*, проверк*,
+  зачисл*, поступ*, отчисл*, выпуск*, вступ*, регистр*, создан*, измен*, обновл*, открыт*, закрыт*, издан*, публик*, постройк*,
+  ввод*, основан*, смерт*, последн*, следующ*, прививк*, hire*, join*, start*, end*, from, to, since, until, due, issue*, expir*,
+  valid*, creat*, updat*, modif*, regist*, paid, visit*, last, publish*, release*
 
 # Whose value it is. These decide only where no value is named.
 holders:

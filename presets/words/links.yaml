@@ -9,12 +9,23 @@ private_paths: >-
   forms.gle goo.gl yadi.sk disk.yandex.ru disk.yandex.com docs.yandex.ru cloud.mail.ru dropbox.com 1drv.ms
   onedrive.live.com sharepoint.com icloud.com mega.nz wetransfer.com we.tl figma.com miro.com notion.so loom.com
   taplink.cc linktr.ee boosty.to patreon.com paypal.me about.me steamcommunity.com twitch.tv soundcloud.com flickr.com
+  vimeo.com
 # First labels of hosts that serve meetings and shared files.
 private_services: meet telemost zoom call calls vks conf jitsi disk drive share files nextcloud lk
 # Hosts that give each person a subdomain.
 personal_sites: >-
   github.io gitlab.io livejournal.com blogspot.com wordpress.com tilda.ws narod.ru ucoz.ru wixsite.com notion.site
   tumblr.com substack.com medium.com netlify.app vercel.app taplink.ws t.me
+# The zones that a link written with no «https://» is likely to end in. Some real ones (.md, .py, .zip) are file types first.
+zones: >-
+  ru рф su com org net io me dev pro info site name biz online tech space store shop club art design studio agency team page
+  link bio app cc co ws tv fm ai gg be ee ly to xyz top moscow by kz ua uz kg am ge az de uk fr it es nl eu us ca ch cz lv lt
+# Names before a zone that are a technology or a job board, not somebody's site.
+not_sites: asp ado vb socket draw hh superjob rabota avito mail yandex habr
+# File types: «user_list.csv» holds no login.
+file_types: >-
+  txt md csv tsv json jsonl xml html htm log pdf doc docx odt rtf xls xlsx ods ppt pptx odp eml msg vcf ics srt vtt yaml yml
+  zip png jpg jpeg tif tiff
 # First labels of hosts with public manuals.
 documentation: docs doc developer developers dev learn help support api-docs
 # What follows «@», «user» or «password» without being anyone's name or secret.

@@ -11,8 +11,9 @@ _MONTHS = (
     "янв|jan", "фев|feb", "мар|mar", "апр|apr", "ма[йяе]|may|mai", "июн|jun",
     "июл|jul", "авг|aug", "сен|sep", "окт|oct|okt", "ноя|nov", "дек|dec|dez",
 )  # fmt: skip
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _MONTH = (
-    r"(?:(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе]"
+    r"(?:(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]?|(?:март|август)[ае]?|ма[йяе]"
     r"|янв|февр?|мар|апр|июн|июл|авг|сент?|окт|нояб?|дек"
     r"|(?:jan|febr?)(?:uary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?"
     r"|(?:sept?|nov|de[cz])(?:ember)?|o[ck]t(?:ober)?)\b(?:\.(?= ?[0-9]))?"
@@ -40,6 +41,7 @@ _AFTER_NAME = re.compile(
     r"[ ,;(\t—–-]{1,4}([0-3][0-9]([./ ])[01][0-9]\2"
     r"(?:19[0-9]{2}|200[0-9]|20[12][0-9](?=[ ,;\t]{1,3}\ufffc{8})|(?<=\.)[4-9][0-9](?![.-][0-9])))(?![0-9])"
 )
+_DATE_TAIL = re.compile(r"(?: ?г(?:ода|\.)?|[ t]00:00(?::00)?)?")
 _HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
 _TABLE_END = re.compile(r"\n[\n\0]")
 _LINE = re.compile(r"[^\n]+")
@@ -57,6 +59,7 @@ def date_pattern() -> re.Pattern[str]:
     day = rf"(?:[«\"]?[0-3]?[0-9][»\"]?(?:-?го|-?е|st|nd|rd|th|\.)?|(?:{number} )?{ordinal})"
     return re.compile(
         rf"(?<!\w)(?:[0-3]?[0-9](?: ?[./,-] ?| )[0-3]?[0-9](?: ?[./,-] ?| )(?:{_YEAR}|[0-9]{{2}})"
+        rf"|[0-3][0-9](?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)(?:{_YEAR}|[0-9]{{2}})"
         rf"|{_YEAR}[./-][01]?[0-9][./-][0-3]?[0-9]|[0-3]?[0-9][./ -][ivx]{{1,4}}[./ -]{_YEAR}"
         rf"|{day}[ \n-]{{0,2}}(?:of )?{_MONTH}(?:[ ,\n-]{{0,3}}(?:{_YEAR}|[0-9]{{2}}(?= ?г|[.,;]|$)|{year}))?"
         rf"|{_MONTH} (?:{day},? )?{_YEAR}|{day} (?:ноль )?(?:{ordinal}|{number}) {year}|[0-3][0-9][01][0-9]{_YEAR}"
@@ -72,12 +75,30 @@ def normal_form(value: str) -> str:
         if len(parts) == 2
         else None
     )
+    if roman := re.search(r"(?<=[0-9][./ -])[ivx]{1,4}(?=[./ -][0-9])", value):
+        month = _ROMAN.index(roman[0]) + 1 if roman[0] in _ROMAN else None
     if month:
         parts.insert(1, str(month))
     if len(parts) != 3:
         return " ".join(re.findall(r"\w+", value))
     day, middle, year = reversed(parts) if len(parts[0]) == 4 else parts
     return f"{day:0>2}{middle:0>2}{year}"
+
+
+def month_of(value: str) -> int | None:
+    """Months since year 0, if the value is a whole date and nothing else. A year of two digits is 1931 to 2030."""
+    date = date_pattern().match(value)
+    if not date or not _DATE_TAIL.fullmatch(value, date.end()):
+        return None
+    digits = normal_form(date[0])
+    if not digits.isdigit() or len(digits) not in (6, 8):
+        return None
+    low, high = sorted((int(digits[:2]), int(digits[2:4])))
+    if not 1 <= low <= 12 or high > 31:
+        return None
+    year = int(digits[4:])
+    year += 0 if len(digits) == 8 else 1900 if year > 30 else 2000
+    return 12 * year + (int(digits[2:4]) if int(digits[2:4]) <= 12 else low) - 1
 
 
 def find(text: str, low: str) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from pipeline.detect.identifiers import (
     iban,
     ip,
     numbers,
+    resume,
     secret,
     spoken,
     uid,
@@ -38,14 +39,15 @@ _FINDERS = (
     spoken.find,
     handle.find,
 )
+_RESUME_FINDERS = (*_FINDERS[:3], resume.find, *_FINDERS[3:])
 
 
-def find_identifiers(text: str) -> list[Finding]:
+def find_identifiers(text: str, *, in_resume: bool = False) -> list[Finding]:
     """The identifiers in a `View.text`. One that lies wholly inside surer ones is left out."""
     low = text.lower()
     covered = bytearray(len(text))
     findings = []
-    for find in _FINDERS:
+    for find in _RESUME_FINDERS if in_resume else _FINDERS:
         for found in find(text, low):
             if covered.find(0, found.start, found.end) >= 0:
                 covered[found.start : found.end] = b"\1" * (found.end - found.start)

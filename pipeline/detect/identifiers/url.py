@@ -7,7 +7,9 @@ from pipeline.detect.finding import Finding
 from presets.words import words
 
 _ZONE = re.compile(
-    r"\.(?<=[\w-]\.)(?:[a-z]{2,10}(?=[/?]|:[0-9])|(?:ru|com|org|net|io|me|dev|pro|info|site|name|рф|su)(?![\w@-]|\.\w))|://"
+    r"\.(?<=[\w-]\.)(?:[a-z]{2,10}(?=[/?]|:[0-9])|"
+    r"(?:ru|com|org|net|io|me|dev|pro|info|site|name|рф|su|art|design|studio|online|tech|space|xyz|by|kz)"
+    r"(?![\w@-]|\.\w))|://"
 )
 _HOST = re.compile(r"(?<![\w.@-])(?:[a-z]{2,8}://)?[\w.-]{1,100}$")
 _REST = re.compile(r"[^\s\0\ufffc<>\"«»|\])`]{0,2000}")
@@ -15,9 +17,9 @@ _PARTS = re.compile(r"(?:[a-z]+://)?(?:www\.|m\.)?([^/?#:]*)(?::[0-9]+)?(.*)")
 _PRIVATE_PATH = re.compile(
     r"/(?:~|@|(?:users?|u|profiles?|people|persons?|staff|employees?|members?|resumes?|cv|authors?|clients?|customers?"
     r"|patients?|students?|doctors?|teachers?|candidates?|contacts?|team|invite|join|j|share|shared|s|meet|meeting|room|call"
-    r"|reset|confirm|verify|unsubscribe|pay|lk|personal)/[^/?#]|id[0-9]{3})"
+    r"|channel|vm|recordings?|reset|confirm|verify|unsubscribe|pay|lk|personal)/[^/?#]|id[0-9]{3})"
     r"|[?&#;][a-z_]*(?:token|key|pwd|password|secret|sig|signature|auth|session|sid|code|user|login|email|phone|uid|hash"
-    r"|invite|user_?id|client_?id|patient)="
+    r"|invite|user_?id|client_?id|author_?id|patient)="
 )
 _TOKEN = re.compile(r"[A-Za-z0-9]{14,}")
 _PERSONAL_CUE = re.compile(
@@ -32,6 +34,13 @@ def normal_form(value: str) -> str:
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
+    for start, end in spans(low):
+        if found := _judge(text[start:end], low[max(0, start - 40) : start]):
+            yield Finding(start, end, found[0], "link", found[1])
+
+
+def spans(low: str) -> Iterator[tuple[int, int]]:
+    """Whatever is written as a link."""
     position = 0
     while zone := _ZONE.search(low, position):
         position = zone.end()
@@ -40,15 +49,16 @@ def find(text: str, low: str) -> Iterator[Finding]:
         if not host or not rest:
             continue
         start, position = host.start(), position + len(rest[0].rstrip(".,;:!?'*"))
-        if found := _judge(text[start:position], low[max(0, start - 40) : start]):
-            yield Finding(start, position, found[0], "link", found[1])
+        yield start, position
+
+
+def host_and_path(link: str) -> tuple[str, str]:
+    parts = _PARTS.fullmatch(link)
+    return (parts[1], parts[2].rstrip("/")) if parts else ("", "")
 
 
 def _judge(link: str, before: str) -> tuple[str, str] | None:
-    parts = _PARTS.fullmatch(link.lower())
-    if not parts:
-        return None
-    host, path = parts[1], parts[2].rstrip("/")
+    host, path = host_and_path(link.lower())
     if host in ("t.me", "telegram.me") and path:
         return ("TG", path[1:]) if re.fullmatch(r"/\w+", path) else ("URL", normal_form(link))
     labels = host.split(".")

@@ -55,6 +55,8 @@ def by_preposition(tokens: Tokens) -> Iterator[Span]:
 def sites(tokens: Tokens) -> Iterator[re.Match[str]]:
     """Job boards print the employer's site after its town, at the end of a short line."""
     for site in _SITE.finditer(tokens.source):
+        if site[0].rstrip("/").rpartition(".")[2] in words("links", "file_types"):
+            continue  # A file's name: «cv1.pdf».
         if not any(tokens.word[index].is_in("organisations", "technologies") for index in tokens.between(*site.span())):
             yield site
 

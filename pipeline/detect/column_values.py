@@ -1,0 +1,91 @@
+"""What a column holds by its values, where its header is missing, unknown or too vague: «Код 2», «Поле3»."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pipeline.detect.headers import names_an_event
+from pipeline.detect.identifiers import account, birth, card, find_identifiers, inn, ogrn, phone, snils
+from pipeline.detect.identifiers.digits import digits_of
+from pipeline.language.view import View
+
+SAMPLE = 40
+MAJORITY = 0.6
+_DIGIT = re.compile("[0-9@]")
+_LONG_NUMBER = re.compile(r"\+?[0-9][0-9 ()-]{8,28}[0-9]")
+_CHECKS = (
+    ("INN", inn.is_valid),
+    ("OGRN", ogrn.is_valid),
+    ("CARD", card.is_valid),
+    ("ACCOUNT", account.is_valid),
+    ("SNILS", snils.is_valid),
+)
+_UNIT_CODE = re.compile(r"[0-9]{3}-[0-9]{3}")
+_CHILDREN = re.compile(
+    r"(?i)\b(?:реб[её]н|дет(?:и|ей|сад|ск)|мам[аы]|пап[аы]|родител|сын|доч[ьк]|класс\b|воспитан|учени[кц]|ясл|child|kid)"
+    r"|\b1?[0-9] (?:лет|года?|мес)\b"
+)
+_NO_ARCHIVE_BEFORE, _TOO_RECENT = 2003, 2022
+_FEWEST_MONTHS = 3
+
+
+def sample_of(cells: Sequence[str]) -> list[str]:
+    filled = [cell for cell in cells if cell]
+    return filled[:: len(filled) // SAMPLE | 1]
+
+
+def value_kind(cell: str) -> str | None:
+    """The type of a cell that is one identifier and nothing else."""
+    if not 6 <= len(cell) <= 60 or not _DIGIT.search(cell):
+        return None
+    text = View(cell).text.strip()
+    whole = (found for found in find_identifiers(text) if found.end - found.start == len(text))
+    return next((found.type for found in whole if found.rule != "bare-number"), None)
+
+
+def proven_kind(sample: Sequence[str]) -> str | None:
+    """The type whose checksum holds down a column. That is no accident, whatever the header says."""
+    distinct = [cell for cell in dict.fromkeys(sample) if _DIGIT.search(cell)]
+    kinds = [_checked_kind(cell) if _LONG_NUMBER.fullmatch(cell) else None for cell in distinct]
+    for kind, count in Counter(filter(None, kinds)).most_common(1):
+        # One number in ten passes a single check digit, and one in a hundred the two of a person's INN.
+        is_enough = count > 1 or (kind == "INN" and len(distinct[0]) == 12)
+        if is_enough and count > MAJORITY * len(distinct):
+            return kind
+    return None
+
+
+def _checked_kind(cell: str) -> str | None:
+    digits = digits_of(cell)
+    if digits.endswith("0000") and len(digits) < 20:
+        return None
+    if phone.sure_end(cell, cell.startswith("+")) == len(cell):
+        return "PHONE"
+    return next((kind for kind, is_valid in _CHECKS if is_valid(digits)), None)
+
+
+def are_unit_codes(sample: Sequence[str]) -> bool:
+    """Beside passports, these are the codes of the offices that issued them."""
+    return bool(sample) and all(map(_UNIT_CODE.fullmatch, sample))
+
+
+def speaks_of_children(texts: Sequence[str]) -> bool:
+    return any(map(_CHILDREN.search, texts))
+
+
+def are_births(sample: Sequence[str], header: str, *, is_plain: bool, of_children: bool) -> bool:
+    """Whether the dates beside people are their dates of birth. `is_plain` says that the header calls them ordinary.
+
+    Events are recent, close together or listed in order. Births reach far back, or scatter over months in no order.
+    """
+    months = [month for cell in sample if len(cell) < 30 and (month := birth.month_of(cell.lower()))]
+    if len(months) < max(2, MAJORITY * len(sample)):
+        return False
+    ordered = sorted(months)
+    first, middle, last = (ordered[at] // 12 for at in (0, len(ordered) // 2, -1))
+    if middle <= 1900:
+        return False
+    if is_plain or names_an_event(header):
+        return middle < _NO_ARCHIVE_BEFORE and last - first >= 3 and not names_an_event(header)
+    is_scattered = ordered[-1] - ordered[0] >= _FEWEST_MONTHS and months not in (ordered, ordered[::-1])
+    return (first < _TOO_RECENT or of_children) and (last > first or is_scattered)
