@@ -105,6 +105,10 @@ def _read_band(rows: list[_Row], gutter: float, depth: int) -> list[Piece]:
     if sum(map(_is_prose, columns)) == len(columns) and not drawn_by_cell:
         return _read_columns(columns, depth)
     if drawn_by_column:
+        end = max(index for index, row in enumerate(rows, 1) if row[-1].x0 > gutter)
+        if end < len(rows) and rows[end][0].words[0].order > max(line.words[0].order for line in columns[-1]):
+            # Drawn after both columns, so it does not go on with the first: the heading that follows a job's dates.
+            return _read_band(rows[:end], gutter, depth) + _read_columns(_share_out(rows[end:], edges), depth)
         if paired < 0.8 or not (len(columns) > 2 or _are_labels(columns[0])) or _are_independent(rows, columns):
             return _read_columns(_share_out(rows, [edges[0], gutter]), depth)
         records = [[row] for row in rows]

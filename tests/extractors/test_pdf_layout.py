@@ -96,6 +96,11 @@ def test_resume_sidebar_is_read_before_the_main_column():
     assert read(Pdf().rows(zip(side, main, strict=True), [60, 250])) == [line.lstrip("#") for line in side + main]
 
 
+def test_a_heading_under_side_dates_follows_the_job_beside_them():
+    pdf = Pdf().text("Март 2019 —\nМай 2024", size=8).text("Завод «Звено»\nТверь\nТехнолог\nВёл участок литья.", x=180)
+    assert published(read_pdf(pdf.text("Образование", y=175).save())).endswith("Вёл участок литья. Образование")
+
+
 @pytest.mark.parametrize("by_column", [False, True])
 @pytest.mark.parametrize(
     "rows",
