@@ -27,10 +27,10 @@ def read_text(text: str) -> Document:
 
     The result's format is "md" wherever its texts are stretches of the text itself, and can go back in their places.
     """
-    from extractors.text.pasted import in_place, is_table
+    from extractors.text.pasted import in_place, is_table, only_quotes_markup
 
     format = sniff_text(text.removeprefix("\ufeff"), "")
-    if format != "txt" or is_table(text):
+    if is_table(text) if format == "txt" else not only_quotes_markup(text, format):
         document = extract(text.encode(errors="replace"), "text.csv" if format == "txt" else "text")
         if document.format != "txt":
             return in_place(document, text) or document

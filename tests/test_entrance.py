@@ -4,9 +4,13 @@ import json
 
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from extractors import read_text
 from pipeline import mask_file, mask_text, unmask
 from pipeline.chat import converse
+from pipeline.writers.markdown import render
 
 ANNA = "Ветрова Анна Игоревна"
 RECORD = f'{{"name":"{ANNA}","birth":"1985-03-12"}}'
@@ -69,7 +73,15 @@ def test_what_a_reader_decodes_or_drops_does_not_pass_in_a_paste(name):
 
 @pytest.mark.parametrize(
     "text",
-    ["a = 1;\nb = 2;\n", "раз, два, три\nчетыре, пять, шесть", '{"оборвано": ', "<тут> пусто", "\tраз\n\tдва", ""],
+    [
+        "a = 1;\nb = 2;\n",
+        "раз, два, три\nчетыре, пять, шесть",
+        '{"оборвано": ',
+        "<тут> пусто",
+        "\tраз\n\tдва",
+        "",
+        '<p align="center"><b>Схема</b></p>\n\n# Итоги\n\n- *раз*\n',
+    ],
 )
 def test_text_that_only_looks_like_data_comes_back_as_it_was(text):
     assert mask_text(text).text == text
@@ -112,3 +124,45 @@ def test_a_message_of_data_shares_its_labels_with_the_others():
 def test_a_card_in_a_message_of_data_blocks_the_chat():
     reply = converse([{"role": "user", "content": '{"card": "4111 1111 1111 1111"}'}])
     assert (reply.status, reply.types) == ("refused", ["CARD"])
+
+
+PIECES = [
+    *(
+        "<a>",
+        "</a>",
+        "<p>",
+        "</p>",
+        "<td>",
+        "<tr>",
+        "<table>",
+        "</table>",
+        '<a b="a">',
+        "<?xml version='1.0'?>",
+        "a",
+        "p",
+    ),
+    *(
+        '{"a":"b"',
+        ',"c":"да"',
+        '"d":{',
+        "}",
+        "[",
+        "]",
+        '"',
+        ";",
+        ",",
+        "\t",
+        "\n",
+        " ",
+        "да",
+        "1\n00:01,000 --> 00:02,000\n",
+    ),
+]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_whatever_is_read_in_place_goes_back_to_the_letter(text):
+    document = read_text(text)
+    if document.format == "md":
+        assert render(document, list(document.texts())).text == text

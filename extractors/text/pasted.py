@@ -37,6 +37,11 @@ def is_table(text: str) -> bool:
     return any(row[0] for row in rows) and not all(_TIMECODE.match(row[0]) for row in rows)
 
 
+def only_quotes_markup(text: str, format: str) -> bool:
+    """Markdown that opens with a `<div>`, or a piece of a page and then a question about it."""
+    return format == "html" and not text.rstrip().endswith(">")
+
+
 def in_place(document: Document, text: str) -> Document | None:
     """The document as stretches of the text itself, so that masking changes nothing else of it.
 
