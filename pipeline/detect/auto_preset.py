@@ -10,6 +10,16 @@ from presets.words import words
 
 _OPENING_TEXTS, _OPENING_CHARACTERS = 600, 12_000
 _ENOUGH_CUES = 3
+_SHORT_RESUME_LINES = 80
+_RESUME_TITLE = re.compile(
+    r"(?<![a-zа-я])(?:резюме|cv|resume)(?![a-zа-я])"
+    r"(?![ _:]+(?:встреч|совещан|созвон|звонк|проект|отчет|переговор|исследован|по ))"
+)
+_APPLYING = re.compile(
+    r"ищу работу|ищу место|ожидани[яй]|желаем|готова? к (?:переезд|командиров)|стаж\b|опыт\b|окончила?\b"
+)
+_CONTACT = re.compile(r"\w@\w|(?:\+7|\b8)[ (-]{0,2}9\d\d|t\.me/")
+_WORD = re.compile("[а-яa-z]+")
 _TIMECODE = re.compile(r"^[^\n\d]{0,40}\d?\d:\d\d\b", re.MULTILINE)
 _TURN = re.compile(r"^[\W\d]{0,25}([^\W\d][^\n:|]{1,40}):\**[ \n]", re.MULTILINE)
 
@@ -24,10 +34,30 @@ def choose_preset(document: Document, name: str) -> str:
     as_resume = scores["resume"] + 1 + _resume_headings(opening)
     if as_resume >= _ENOUGH_CUES and len(PERIOD.findall(opening)) >= 2:
         scores["resume"] = as_resume
+    if _is_short_resume(opening, scores["resume"]):
+        scores["resume"] = max(scores["resume"], _ENOUGH_CUES)
     if any(isinstance(block, Table) for block in document.blocks) and scores["accounting"]:
         scores["accounting"] += 1
     best = max(PRESETS, key=scores.__getitem__)
     return best if scores[best] >= _ENOUGH_CUES else "default"
+
+
+def _is_short_resume(opening: str, cues: int) -> bool:
+    """A few lines have few headings, but they call themselves a resume, or list jobs by their years."""
+    lines = [line for line in opening.split("\n") if line.strip()]
+    if len(lines) > _SHORT_RESUME_LINES:
+        return False
+    is_titled = any(map(_RESUME_TITLE.search, lines[:2]))
+    jobs = 0
+    for number, line in enumerate(lines):
+        period = PERIOD.search(line) if len(line) < 140 else None
+        if period and not (line[: period.start()].strip("#*-•|( ") and line[period.end() :].strip("*|). г")):
+            nearby = _WORD.findall(" ".join(lines[max(0, number - 1) : number + 3]))
+            jobs += not words("people", "roles").isdisjoint(nearby)
+    is_applying = _APPLYING.search(opening) is not None
+    has_contact = _CONTACT.search(opening) is not None
+    evidence = 2 * is_titled + min(jobs, 2) + is_applying + has_contact + (cues > is_titled)
+    return evidence >= _ENOUGH_CUES and (is_titled or jobs > 0)
 
 
 def _resume_headings(opening: str) -> int:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
 
 from pipeline.detect.headers import names_an_event
 from pipeline.detect.identifiers import account, birth, card, find_identifiers, inn, ogrn, phone, snils
@@ -50,7 +52,8 @@ def proven_kind(sample: Sequence[str]) -> str | None:
     for kind, count in Counter(filter(None, kinds)).most_common(1):
         # One number in ten passes a single check digit, and one in a hundred the two of a person's INN.
         is_enough = count > 1 or (kind == "INN" and len(distinct[0]) == 12)
-        if is_enough and count > MAJORITY * len(distinct):
+        is_serial = kind == "INN" and count > 1 and len({cell[:-3] for cell in distinct}) == 1
+        if is_enough and not is_serial and count > MAJORITY * len(distinct):
             return kind
     return None
 
@@ -69,23 +72,48 @@ def are_unit_codes(sample: Sequence[str]) -> bool:
     return bool(sample) and all(map(_UNIT_CODE.fullmatch, sample))
 
 
-def speaks_of_children(texts: Sequence[str]) -> bool:
-    return any(map(_CHILDREN.search, texts))
+class Column(NamedTuple):
+    header: str
+    kind: str | None
+    sample: Sequence[str]
 
 
-def are_births(sample: Sequence[str], header: str, *, is_plain: bool, of_children: bool) -> bool:
-    """Whether the dates beside people are their dates of birth. `is_plain` says that the header calls them ordinary.
+def birth_columns(columns: Sequence[Column], titles: Sequence[str] = ()) -> list[int]:
+    """Which columns of a list of people hold their dates of birth. `titles` are the names of the list itself.
 
-    Events are recent, close together or listed in order. Births reach far back, or scatter over months in no order.
+    A person is born before all else in their row, so only the oldest dates count, unless children stand beside parents.
     """
-    months = [month for cell in sample if len(cell) < 30 and (month := birth.month_of(cell.lower()))]
-    if len(months) < max(2, MAJORITY * len(sample)):
-        return False
+    dated = {
+        at: months
+        for at, column in enumerate(columns)
+        if column.kind in (None, "PLAIN") and (months := _months(column.sample))
+    }
+    if not dated:
+        return []
+    of_children = any(map(_CHILDREN.search, [*titles, *(column.header for column in columns)])) or any(
+        2 * sum(_CHILDREN.search(cell[:60]) is not None for cell in column.sample) > len(column.sample)
+        for column in columns
+    )
+    births = [at for at, months in dated.items() if _are_births(months, columns[at], of_children)]
+    room = 1 + of_children - sum(column.kind == "DOB" for column in columns)
+    births.sort(key=lambda at: median(dated[at]))
+    return [at for at in births[: max(room, 0)] if median(dated[at]) < 12 * _TOO_RECENT or at == births[0]]
+
+
+def _months(sample: Sequence[str]) -> list[int]:
+    """The dates of a column of dates, as `birth.month_of` counts them."""
+    short = (cell.lower() for cell in sample if 6 <= len(cell) < 30 and cell[0].isdigit())
+    months = list(filter(None, map(birth.month_of, short))) if len(sample) > 1 else []
+    return months if len(months) >= max(2, MAJORITY * len(sample)) else []
+
+
+def _are_births(months: list[int], column: Column, of_children: bool) -> bool:
+    """Events are recent, close together or in order. Births reach far back, or scatter over months in no order."""
     ordered = sorted(months)
     first, middle, last = (ordered[at] // 12 for at in (0, len(ordered) // 2, -1))
-    if middle <= 1900:
+    if middle <= 1900 or names_an_event(column.header):
         return False
-    if is_plain or names_an_event(header):
-        return middle < _NO_ARCHIVE_BEFORE and last - first >= 3 and not names_an_event(header)
+    if column.kind == "PLAIN":
+        return middle < _NO_ARCHIVE_BEFORE and last - first >= 3
     is_scattered = ordered[-1] - ordered[0] >= _FEWEST_MONTHS and months not in (ordered, ordered[::-1])
     return (first < _TOO_RECENT or of_children) and (last > first or is_scattered)

@@ -5,10 +5,11 @@ CRM exports name a field in one value and fill it in the next: {"name": ..., "va
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from extractors.document import Field
 from pipeline.detect import column_values
+from pipeline.detect.column_values import Column
 from pipeline.detect.headers import PEOPLE, kind_of
 from pipeline.detect.people.cells import looks_like_name
 from pipeline.detect.tables import LABEL, label_kind
@@ -48,34 +49,29 @@ def _kinds_by_values(fields: Iterable[Field]) -> dict[_Key, str]:
     for field in fields:
         if field.value:
             tables[field.parents][field.name].append(field.value)
-    kinds: dict[_Key, str] = {}
-    for parents, columns in tables.items():
-        samples = {name: column_values.sample_of(values) for name, values in columns.items()}
-        announced = {name: kind_of(name, parents) for name in columns}
-        has_passport = "PASSPORT" in announced.values()
-        for name, sample in samples.items():
-            if announced[name] not in (None, "PLAIN") or name.lower() in words("headers", "pair_values"):
-                continue
-            if has_passport and column_values.are_unit_codes(sample):
-                kinds[parents, name] = "PASSPORT"
-            elif kind := column_values.proven_kind(sample):
-                kinds[parents, name] = kind
-        if "DOB" not in announced.values():
-            kinds |= {(parents, name): "DOB" for name in _birth_keys(samples, announced, parents)}
-    return kinds
+    return {
+        (parents, name): kind for parents, values in tables.items() for name, kind in _column_kinds(values, parents)
+    }
 
 
-def _birth_keys(samples: dict[str, list[str]], announced: dict[str, str | None], parents: tuple[str, ...]) -> list[str]:
-    of_children = column_values.speaks_of_children(parents)
-    births = [
-        name
-        for name, sample in samples.items()
-        if len(sample) > 1
-        and announced[name] in (None, "PLAIN")
-        and column_values.are_births(sample, name, is_plain=bool(announced[name]), of_children=of_children)
+def _column_kinds(values: dict[str, list[str]], parents: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    columns = [
+        Column(name, kind_of(name, parents), column_values.sample_of(cells))
+        for name, cells in values.items()
+        if name.lower() not in words("headers", "pair_values")
     ]
-    has_people = bool(births) and (
-        not PEOPLE.isdisjoint(announced.values())
-        or any(2 * sum(map(looks_like_name, sample)) > len(sample) for sample in samples.values())
-    )
-    return births if has_people else []
+    announced = {column.kind for column in columns}
+    for name, kind, sample in columns:
+        if kind not in (None, "PLAIN"):
+            continue
+        if "PASSPORT" in announced and column_values.are_unit_codes(sample):
+            yield name, "PASSPORT"
+        elif proven := column_values.proven_kind(sample):
+            yield name, proven
+    births = column_values.birth_columns(columns, parents)
+    if births and (not PEOPLE.isdisjoint(announced) or any(map(_holds_names, columns))):
+        yield from ((columns[at].header, "DOB") for at in births)
+
+
+def _holds_names(column: Column) -> bool:
+    return 2 * sum(map(looks_like_name, column.sample)) > len(column.sample)

@@ -17,6 +17,7 @@ _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я]{2})(?=[A-ZА-�
 _WORD = re.compile(r"[a-zа-я]+")
 _CONTRACTION = re.compile(r"\b([а-я]{1,7})-([а-я]{1,4})\b")
 _LISTING = re.compile(r"[,;/(]| и | или ", re.IGNORECASE)
+_LETTER_AND_NUMBER = re.compile(r"[^\W\d_][0-9]{1,2}")  # «Д1» is no house.
 _NAME_PARTS = frozenset(["SURNAME", "FIRST_NAME", "PATRONYMIC", "PERSON"])
 _NUMBER_WORDS = frozenset(["номер", "серия", "series", "number", "no", "num"])
 _LONGEST = 200
@@ -48,7 +49,7 @@ def _kind(name: str, parents: tuple[str, ...]) -> str | None:
     if joint:
         return _joined_kind(upper, lower)
     header = _words_of(name)
-    if len(header) > _MOST_WORDS:
+    if len(header) > _MOST_WORDS or _LETTER_AND_NUMBER.fullmatch(name):
         return None
     inherited = kind_of(parents[-1], parents[:-1]) if parents else None
     if inherited in ("PLAIN", "ITEM") and header in (["id"], ["code"], ["number"], ["номер"]):

@@ -73,10 +73,15 @@ def number_sightings(text: str, shortest: int = SHORTEST_NUMBER) -> Iterator[tup
                 digits += group[0]
                 if len(digits) > _LONGEST_NUMBER:
                     break
-                if len(digits) >= shortest:
+                if len(digits) >= shortest and not (digits[-1] == digits[-2] == digits[-3] and _is_dummy(digits)):
                     yield opening.start(), group.end(), "n" + digits
                 if len(digits) == 11 and digits[0] in "78":
                     yield opening.start(), group.end(), "n" + digits[1:]
+
+
+def _is_dummy(digits: str) -> bool:
+    """A form filled in with 1000000000 or 9999999999 says nothing of the same digits elsewhere, which are a sum."""
+    return len(digits.rstrip(digits[-1])) <= len(digits) - 6
 
 
 def _code_term(code: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extractors.document import Table
 from pipeline.detect import column_values
-from pipeline.detect.column_values import MAJORITY, SAMPLE, value_kind
+from pipeline.detect.column_values import MAJORITY, SAMPLE, Column, value_kind
 from pipeline.detect.headers import IDENTIFIERS, PEOPLE, is_bare_name, kind_of
 
 Row = Sequence[str]
@@ -29,6 +29,7 @@ _CODE = re.compile(r"[A-ZА-Я0-9№ -]{7,16}")
 _DIGIT = re.compile("[0-9@]")
 _ENDS_IN_HOUSE = re.compile(r".{3,80}[ ,./-][0-9]{1,3} ?[А-я]?")
 _NOT_IN_HEADER = re.compile(r"[@.,]|[0-9]{3}|(?:^|\|)[0-9]|[0-9][^|0-9]")  # A header may end in its number.
+_NUMBERED_HEADER = re.compile(r"[^\W\d]{1,12} ?[0-9]{1,2}")
 _ONE_NAME = re.compile(r"[А-ЯЁ][А-яёЁ-]+")
 _TOTAL = re.compile(r"\W*(?:итого?|всего|total|subtotal|grand total)\b", re.IGNORECASE)
 
@@ -158,6 +159,8 @@ def _body_kinds(header: Row, announced: Kinds, rows: Sequence[Row], looks_like_n
         kinds[0] = [
             None if kind in IDENTIFIERS and not (is_numbered and kind == "ADDRESS") else kind for kind in columns
         ]
+    if has_unknown_header and all(map(_NUMBERED_HEADER.fullmatch, rows[0])) and len(rows[0]) > 1:
+        kinds[0] = [LABEL] * len(rows[0])
     # In a long table, only the last rows can be its signatures.
     for index in range(max(0, len(rows) - _SMALL_TABLE), len(rows)):
         kinds[index] = _with_pairs(rows[index], kinds[index], looks_like_name)
@@ -166,19 +169,16 @@ def _body_kinds(header: Row, announced: Kinds, rows: Sequence[Row], looks_like_n
 
 def _beside_people(header: Row, columns: Kinds, samples: list[list[str]]) -> list[str | None]:
     """Dates and short codes that only a list of people gives away."""
-    kinds = list(columns)
-    of_children = column_values.speaks_of_children([*header, *(cell for sample in samples for cell in sample[:5])])
-    for column, (kind, sample) in enumerate(zip(columns, samples, strict=True)):
-        name = header[column] if header else ""
-        values = [cell for cell in sample if cell != name]
-        if kind not in (None, "PLAIN"):
-            continue
-        if "PASSPORT" in columns and column_values.are_unit_codes(values):
-            kinds[column] = "PASSPORT"
-        elif not (kind and "DOB" in columns) and column_values.are_births(
-            values, name, is_plain=bool(kind), of_children=of_children
-        ):
-            kinds[column] = "DOB"
+    names = header or [""] * len(columns)
+    described = [
+        Column(name, kind, [cell for cell in sample if cell != name])
+        for name, kind, sample in zip(names, columns, samples, strict=True)
+    ]
+    births = column_values.birth_columns(described)
+    kinds = ["DOB" if at in births else kind for at, kind in enumerate(columns)]
+    for at, column in enumerate(described):
+        if column.kind in (None, "PLAIN") and "PASSPORT" in columns and column_values.are_unit_codes(column.sample):
+            kinds[at] = "PASSPORT"
     return kinds
 
 
@@ -276,7 +276,7 @@ def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
         if len(values := [cell for cell in row[1:] if cell]) >= 3 and not any(row_kinds):
             # A transposed table's row is judged by its values, as a column would be.
             kind = _settle(None, values[:SAMPLE], looks_like_name)
-            if not kind and column_values.are_births(values[:SAMPLE], row[0], is_plain=True, of_children=False):
+            if not kind and column_values.birth_columns([Column(row[0], "PLAIN", values[:SAMPLE])]):
                 kind = "DOB"
             row_kinds[1:] = [kind] * (len(row) - 1)
         kinds.append(row_kinds)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pipeline.detect import number_context
 from pipeline.detect.headers import IDENTIFIERS, kind_of
+from pipeline.detect.identifiers import isin
 from pipeline.gate.columns import RULER, header_kinds
 from pipeline.gate.shapes import OLD_DATE, doubtful_shapes
 from presets.words import words
@@ -143,6 +144,8 @@ def _old_dates(low: str, column: int, start: int, end: int) -> Iterator[Doubt]:
 def _judge(low: str, start: int, hidden: frozenset[str], announced: str | None) -> tuple[int, str | None]:
     """Where the number that begins here ends, and the rule that doubts it."""
     if end := number_context.date_end(low, start):
+        return end, None
+    if low[start - 1 : start].isalpha() and (end := isin.end_around(low, start)):
         return end, None
     shape = None if _SIGNED_SUM.match(low, start) else _SHAPES.match(low, start)
     if not shape and (end := number_context.amount_end(low, start)):

@@ -36,6 +36,11 @@ _ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
 _TYPED_QUOTES = re.compile(r"<<([А-я][^<>\n]{0,80})>>")
 # A scan's «15.О6.1998». Two such letters in a row are more likely a number plate's.
 _LETTER_FOR_ZERO = re.compile(r"О(?:(?<=[0-9].)(?=[.-]?[0-9])|(?<=[0-9][.-].)(?=[0-9]))")
+_MAY_BE_ZERO = re.compile(r"[ОоOo](?:(?<=[0-9].)|(?=[0-9])|(?<=[0-9][ -].)[ОO](?!\w))")
+_DIGITS_AND_LETTERS = re.compile(
+    r"(?<!\w)(?=[ОоOo]{0,2}[0-9])(?:[ ()-]{0,3}(?:[ОоOo]{0,4}[0-9](?:[0-9ОоOo]{0,24})|[ОO]{2})(?!\w)){1,10}"
+)
+_TO_ZERO = str.maketrans("ОоOo", "0000")
 
 _OPENS_IRREGULAR = r"[-\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\u0300-\u036f\ufb00-\ufb06\\%&\r]"
 _MAY_BE_IRREGULAR = re.compile(rf"{_OPENS_IRREGULAR}(?:(?<![-%])|(?<=%)\w|[ \t]*\r?\n)")
@@ -72,7 +77,7 @@ class View:
         self._origins: list[tuple[int, int, int]] = []
         blanked = PLACEHOLDER.sub(lambda label: BLANK * len(label[0]), original)
         text = _ODD_CHARACTER.sub(lambda odd: _SAME_LENGTH[odd[0]], self._regularise(blanked))
-        self.text = _unmix_scripts(_TYPED_QUOTES.sub(r" «\1» ", _LETTER_FOR_ZERO.sub("0", text)))
+        self.text = _unmix_scripts(_TYPED_QUOTES.sub(r" «\1» ", _with_zeros(text)))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The stretch of the original that a stretch of the view came from."""
@@ -114,7 +119,7 @@ class View:
 
 def is_its_own_view(text: str) -> bool:
     """A quick test that most cells of a table pass."""
-    return _REGULAR.fullmatch(text) is not None and not LABEL.search(text)
+    return _REGULAR.fullmatch(text) is not None and not LABEL.search(text) and not _MAY_BE_ZERO.search(text)
 
 
 def _read(kind: str | None, piece: str) -> str:
@@ -135,6 +140,28 @@ def _read(kind: str | None, piece: str) -> str:
         case "entity":
             return html.unescape(piece).replace("\u00ad", "")
     return ""
+
+
+def _with_zeros(text: str) -> str:
+    """«+7 9ОО 555-О1-32», as scans and people who dodge a site's filter write it."""
+    parts: list[str] = []
+    done = searched = 0
+    for hint in _MAY_BE_ZERO.finditer(text):
+        if hint.start() < searched:
+            continue
+        for run in _DIGITS_AND_LETTERS.finditer(text, max(searched, hint.start() - 40), hint.end() + 60):
+            if run.end() > hint.start():
+                if run.start() <= hint.start() and _is_long_number(run[0]):
+                    parts += text[done : run.start()], run[0].translate(_TO_ZERO)
+                    done = searched = run.end()
+                break
+    return _LETTER_FOR_ZERO.sub("0", "".join([*parts, text[done:]]))
+
+
+def _is_long_number(run: str) -> bool:
+    """Longer than a number plate, and not glued to the «ООО» that follows it."""
+    digits = sum(map(str.isdigit, run))
+    return digits >= 4 and sum(map(str.isalnum, run)) >= 10 and not (digits >= 9 and run.endswith(("ООО", "OOO")))
 
 
 def _unmix_scripts(text: str) -> str:

@@ -18,7 +18,7 @@ whole:
   PHONE: т, моб, сот, cell, домашний, мобильный, сотовый, номер для связи
   DOB: birth, bd, рождение, рожд, др, д р, г р, гр рожд
   PASSPORT: серия и номер, серия номер, документ серия номер
-  DOC: права, ву, в у, вин, договор физлица, pass, pin, пин, secret
+  DOC: права, diploma, ву, в у, вин, договор физлица, pass, pin, пин, secret
   TG: user, пользователь системы, account name, вк, vk, handle
   PLAIN: n, no, nr, п п, пп, qty, пол, sex, ед, мес
 
@@ -61,6 +61,9 @@ values:
     трудов* книжк*, медкнижк*, медицинск* карт*, мед карт*, медкарт*, амбулаторн* карт*, карт* пациент*, истори* болезни,
     лист* нетрудоспособности, номер больничного, элн, номер диплома, номер аттестата, внж, миграционн* карт*, птс, стс, vin,
     кадастров* номер*, госномер*, гос номер*, гос рег*, грз, регистрационн* знак*, рег знак*, номер авто*, номер машины,
+    код* клиента, код* инвестора, код* абонента, код* пациента, клиентск* код*, торгов* код, client code, брокерск* договор*,
+    договор* на брокерск*, договор* о брокерск*, договор* брокерск*, депозитарн* договор*, договор* иис, генеральн* соглашени*,
+    номер дела, номер судебн* дела, case number, code word, codeword, разрешени* на работу, патент* на работу,
     номер тс, imei, кредитн* договор*, трудов* договор*, договор* займа, номер кредитного, исполнительн* производств*, пароль, токен, кодовое слово, cvv,
     cvc, password*, passwd, pwd, token, api key, apikey, client secret, ssn, policy number, oms, polis, driver licen*,
     drivers licen*, driving licen*, license plate, licence plate, plate, national id, mrn
@@ -68,7 +71,7 @@ values:
   ACCOUNT: >-
     р с, р сч, р счет, к с, л с, л сч, лс, елс, расчетн* счет*, расч счет, расчсчет, лицев* счет*, лиц счет*, корр счет*,
     корсчет*, коррсчет*, банковск* счет*, счет получателя, счет плательщика, получатель счет, плательщик счет, счет клиента,
-    счет зачисления, счет списания, счет контрагента, bank account, account number, account no, acct
+    счет зачисления, счет списания, счет контрагента, счет депо, брокерск* счет*, торгов* счет*, bank account, account number, account no, acct
   IBAN: iban
   VAT: vat id, vat number, vat no, vat reg*, ust id*
   UID: уид, uid договора, uid сделки, contract uid, уникальн* идентификатор* договора
@@ -87,7 +90,7 @@ plain: >-
   гражданство, статус*, тип, вид, категори*, валют*, ед изм*, единиц*, модел*, марка, имя файла, имя поля, имя хоста,
   имя сервера, имя компьютера, имя таблицы, имя параметра, имя листа, наличие, согласие, роль, кем выдан, когда выдан, amount*, sum, summa,
   total*, subtotal, price*, cost*, salary, balance, revenue, fee, rate, discount, quantity, count, weight, size, score, age,
-  date, time, timestamp, duration, year, month, created at, updated at, sku, article, barcode, ean, gtin, isbn, order, invoice,
+  date, time, timestamp, duration, year, month, created at, updated at, sku, article, barcode, ean, gtin, isbn, isin, order, invoice,
   call id, payment id, transaction id, request id, message id, event id, ticket, tracking, serial, version, build, hash, checksum, bic, bik, swift, position, job title, department, city, country, region,
   state, status, type, category, currency, unit, model, file name, filename, host name, hostname, role, verified, enabled
 

@@ -57,6 +57,24 @@ def test_an_old_date_after_a_name_is_a_birth_however_it_is_typed(date):
     assert_masks(f"‹Ольга Тучина›, ‹{date}›, швея.\n\n‹Глеб Чижов›, 26.03.25, вышел в смену.")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "дочь ‹Ольга Тучина›, ‹19.05.2012›, школьница",
+        "сын ‹Глеб› (‹2004›) учится",
+        "‹Глеб Чижов›, ‹5 марта 1982›, сварщик",
+        "‹Глеб Чижов› / ‹12.01.1963› / серьги",
+        "‹Глеб Чижов›\n‹23.05.1972›\nводитель",
+        "‹Глеб Чижов›, ‹08.08.2015›, свидетельство утеряно",
+        "‹Глеб Чижов› 7 мая 2000 года подписал акт.",
+        "‹Глеб Чижов›\n12.03.2005",
+        "‹Глеб Чижов› (2004) пишет об этом.",
+    ],
+)
+def test_a_date_that_is_set_off_after_a_name_is_a_birth_if_it_is_old_or_a_relatives(text):
+    assert_masks(text)
+
+
 def test_a_quoted_value_in_a_log_is_judged_by_its_key():
     assert_masks('09:04 POST /guests {"fio":"‹грач антон›","car":"","note":"у ворот"}', name="gate.log")
 

@@ -12,7 +12,11 @@ _NAME_WORD = re.compile(
 )
 _ADJECTIVE = re.compile(r"[а-я-]{2,}(?:ая|яя|ой|ый|ий|ое|ом|ем|ую|ей|ого|ому|ов|ин|ев)|[0-9]{1,3}-?[а-я]{1,2}")
 _MODIFIER = re.compile(r"(?:больш|мал|нов|стар|верхн|нижн|средн|перв|втор|треть)[а-я]{1,3}|[0-9]{1,3}-?[а-я]{1,2}|.\.")
-_BARE_FLAT = re.compile(r",[0-9]{1,3}(?=[;,.\n]|$)")
+_BARE_FLAT = re.compile(r"(?:, ?| ?[—–] ?)[0-9]{1,3}(?=[;)\n]|[,.](?![0-9])|$)")
+_KILOMETRE = re.compile(r",? [0-9]{1,3}(?:-й)? км\.?")
+_STOP_BEFORE_HOUSE = re.compile(
+    r"\. ?(?=д(?:ом|\.)? ?[0-9]|[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?:[;)\n]|[,.](?![0-9]| [а-я]{5})|$| кв))"
+)
 _VERB = re.compile(r".{2,}(?:[аяиеб]л[ио]|лся|лись|ется|ются|ают|ует|ить|ать|ено|ены|ано)")
 WORD_BEFORE = re.compile(r"(?<![\w-])([а-я][а-я-]{1,30}|[0-9]{1,3}(?:-?[а-я]{1,2})?|[бмнв]\.)[ \n]{1,2}$")
 
@@ -54,10 +58,13 @@ def name_end(text: str, low: str, position: int) -> int | None:
 
 
 def house_end(low: str, position: int, needs_marker: bool) -> int | None:
-    house = grammar().house.match(low, position)
+    if (kilometre := _KILOMETRE.match(low, position)) and (end := parts_end(low, kilometre.end())) > kilometre.end():
+        return end
+    stop = None if needs_marker else _STOP_BEFORE_HOUSE.match(low, position)  # A full stop typed for a comma.
+    house = grammar().house.match(low, stop.end() if stop else position)
     if not house:
         return None
-    flat = _BARE_FLAT.match(low, house.end()) if low[house.start("number") - 1] == "," else None
+    flat = None if needs_marker and not house["marker"] else _BARE_FLAT.match(low, house.end())
     end = parts_end(low, (flat or house).end())
     if house["marker"] or end > house.end():
         return end
@@ -81,7 +88,13 @@ def parts_end(low: str, end: int) -> int:
 def name_start(text: str, low: str, position: int, is_doubtful: bool) -> int | None:
     """Where a name begins that stands before its kind of street: «2-й Тенистый проезд», «Чкалова ул»."""
     word = WORD_BEFORE.search(low, max(0, position - 35), position)
-    if not word or word[1] in words("addresses", "not_names") or word[1] in words("addresses", "cities"):
+    if not word or word[1] in words("addresses", "not_names"):
+        return None
+    # «Кисельный Нижний пер.», «Нижний Кисельный пер.»
+    first = WORD_BEFORE.search(low, max(0, word.start() - 35), word.start()) if _MODIFIER.fullmatch(word[1]) else None
+    if first and _ADJECTIVE.fullmatch(first[1]) and text[first.start() : word.end()].istitle():
+        return first.start()
+    if word[1] in words("addresses", "cities"):
         return None
     is_number = word[1].isdigit() and not is_doubtful
     if not _ADJECTIVE.fullmatch(word[1]) and not is_number and (is_doubtful or not text[word.start()].isupper()):

@@ -18,7 +18,7 @@ _AFTER_NAME = (
 _BEFORE_NAME = (
     r"(?:(?i:ul|ulitsa|ulica|prospekt|pr-t|pereulok|rue|viale|piazza|corso|calle|avenida|carrer|rua)\.? ?|Via |per\. ?)"
 )
-_SUFFIX = r"stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|damm|ufer|straat|laan|gracht|gatan|vägen|katu|iela"
+_SUFFIX = r"stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|damm|ufer|straat|laan|gracht|gat[ae]n|vägen|katu|iela"
 _LAYOUTS = (
     rf"{_NUMBER},? (?:(?:{_NAME}|[0-9]{{1,3}}(?:st|nd|rd|th)) ){{1,3}}(?i:{_AFTER_NAME})\b(?: [NS][EW]\b)?",
     rf"{_NUMBER},? (?i:rue|avenue|boulevard|bd|allée|chemin|quai|place) {_NAMES}(?: {_NAMES}){{0,2}}",

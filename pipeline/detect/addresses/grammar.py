@@ -25,9 +25,9 @@ class Grammar:
         self.numerals = frozenset(numerals)
         numeral = alternatives(form for form in numerals if not form.isascii())
         digits = (
-            r"[0-9]{1,4}(?![0-9]|[.:][0-9]|%)(?:-?[а-яa-z](?![а-яa-z0-9])| ?[«\"][а-я][»\"]"
+            r"[0-9]{1,4}(?![0-9]|[.:][0-9]|%)(?:-?[а-яa-z](?![а-яa-z0-9])|[абвгдеж]{2}(?=[,;.\n]|$)| ?[«\"][а-я][»\"]"
             r"| [абвгде](?=,|\.?$|\.?\n| кв))?"
-            r"(?: ?[/-] ?[0-9]{1,4}[а-я]?(?![0-9а-я])){0,3}"
+            r"(?: ?[/-] ?[0-9]{1,4}(?:[а-я]?(?![0-9а-я])|(?=[кс][0-9]))){0,3}"
         )
         number = rf"(?:{digits}|{numeral}(?: {numeral}| дробь){{0,4}}(?: [аб](?= кв|,))?{_WORD_END})"
         ordinal = (
@@ -42,15 +42,18 @@ class Grammar:
         )
         self.part = re.compile(
             rf"\.?{GAP}(?:(?:(?P<flat>{any_of('flats')})|{any_of('buildings', 'entrances', 'houses')}){_SIGN}"
-            rf"(?P<number>{number}|[ivx]{{1,5}}{_WORD_END})|(?:лит|корп|стр|блок)[а-я]{{0,5}}\.? ?[а-я]{_WORD_END}"
-            rf"|{ordinal} (?:подъезд|этаж|парадн|корпус)[а-я]{{0,2}}(?! ?[0-9])|[0-9]{{1,4}} квартира(?! ?[0-9]))"
+            rf"(?P<number>[0-9]{{1,2}}\.[0-9]{{1,3}}(?![0-9]|[.:][0-9])|{number}|[ivx]{{1,5}}{_WORD_END})"
+            rf"|(?:лит|корп|стр|блок)[а-я]{{0,5}}\.? ?[а-я]{_WORD_END}"
+            rf"|{ordinal} (?:под[ъь]езд|этаж|парадн|корпус)[а-я]{{0,2}}(?! ?[0-9])"
+            rf"|[0-9]{{1,4}} квартира(?! ?[0-9]))"
         )
         self.marked_number = re.compile(
-            rf"{_WORD_START}(?=[кдув])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д|корп|уч|вл)){_SIGN}(?P<number>{number})"
+            rf"{_WORD_START}(?=[кдув])(?:(?P<flat>кв|квартир[аеуы])|(?P<house>дом[аеу]?|д|корп|уч|вл)"
+            rf"|(?P<plot>участ(?:ок|к[еау]))|(?P<building>корпус)){_SIGN}(?P<number>{number})"
         )
         self.village = re.compile(
             rf"(?<![а-яa-z.]){any_of('villages')}(?:\. ?| )[«\"]?"
-            rf"(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:-[0-9])?)[»\"]?{GAP}$"
+            rf"(?P<name>[а-я][а-я-]+(?: [а-я][а-я-]+)?(?:[ -][0-9]{{1,2}})?)[»\"]?{GAP}$"
             rf"|(?<![а-яa-z])(?P<first>[а-я][а-я-]+) (?:с|д|п|пгт|рп|снт|х|ст-ца)\.?,{GAP}$"
         )
         self.street_names = CueTable({"street": ",".join(words("addresses", "street_names"))})

@@ -33,12 +33,18 @@ _NAME_BEFORE = re.compile(
 _STREET_LIKE = re.compile(r"[А-Я](?<![\w-].)[а-я]{2,25}(?:[нкв](?:ая|ую|ой)|[кн]ого|[ое]ва|ина|[ое]в(?=,)),? $")
 _NUMBERED_STREET = re.compile(r"(?<![0-9])[0-9]{1,2}-(?:а?я|у?ю|о?й) $")
 _VILLAGE_BEFORE = re.compile(r"\b(?:[сдпх]|дер|пос|ст)\. ?[А-Я][а-я-]+(?: [А-Я][а-я-]+)?, $")
-_HOUSE_AND_FLAT = re.compile(r"[0-9]{1,3}[а-я]?(?: ?к ?[0-9]|-[0-9]{1,3}(?![0-9]|[-:.][0-9]| ?[а-я]))")
+_HOUSE_AND_FLAT = re.compile(
+    r"[0-9]{1,3}[а-я]?(?: ?к ?[0-9]|(?:[-–][0-9]{1,3}){1,2}(?![0-9]|[-:.][0-9]| ?[а-я]))"
+    r"|[0-9]{2,3}(?:[абв]|/[0-9]{1,2})(?=[,;)\n]|\.(?![0-9])|$)"
+)
+# After «ая» a number that closes the phrase is a house: few things but streets are named with a feminine adjective.
+_FEMININE = re.compile(r"(?<=[а-я][,:] )[А-Я][а-я]{2,25}(?:[сц]к|[нв])ая,? $")
 _CLOSING_NUMBER = re.compile(
     r"[0-9]{1,3}[а-я]?(?:/[0-9]+)?(?:[,.;!?)](?![0-9])|\n|$| (?:в|у|к|до|после|завтра|сегодня) )"
 )
 _HOUSE_WITH_PART = re.compile(
-    r"[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?:(?=,? (?:стр|корп|лит|подъезд|оф))|, [а-я]{3,10}(?=, кв))"
+    r"[0-9]{1,3}[а-я]?(?:/[0-9]{1,3})?(?: [а-д](?=,))?"
+    r"(?:(?=,? (?:стр|корп|лит|под[ъь]езд|оф|комн|пав|к\. ?[0-9]|к [0-9]|[0-9]{1,2} под[ъь]езд))|, [а-я]{3,10}(?=, кв))"
 )
 _QUARTER = re.compile(r"(?:[1-4]|[iv]|-[а-я]{1,2}|[1-4][а-я]) ?$")
 _BY_STREET = re.compile(r",? (?:по|на) (?:[а-я-]+ )?(?:ул|пр|пер|бул|наб|шоссе)")
@@ -49,6 +55,11 @@ _NAMED_VILLAGE = re.compile(
     r"(?P<village>(?:(?:[сдх]|дер|пос)\. ?|(?:пгт\.?|сел[оае]|деревн[яеи]|посел(?:ок|к[ае])|хутор[ае]?|станиц[аеы]) )"
     r"[А-Я][а-я]+(?:[ -](?![А-Я][а-я]+[сц]ко(?:го|й) )[А-Я][а-я]+)?)"
 )
+_ALLOTMENTS = re.compile(
+    r"\b(?:СН?Т|ДН[ТП]|ТСН|[Сс]адоводств[оае]) [«\"]?[А-Я][\w -]{2,30}[»\"]?"
+    r"(?:,? (?:[0-9]{1,2}(?:-я)? [а-я]{4,7}|[а-я]{4,7} [0-9]{1,2}))?,? $"
+)
+_LET_ROOM = re.compile(r",? (?:кв|оф|пом|апарт)")
 _MOST_NAME_WORDS = 5
 
 
@@ -111,7 +122,8 @@ def _street_like_start(text: str, low: str, position: int) -> int | None:
         return None
     in_village = _VILLAGE_BEFORE.search(text, max(0, name.start() - 40), name.start())
     is_numbered = _NUMBERED_STREET.search(low, max(0, name.start() - 6), name.start())
-    is_announced = in_village or is_numbered or low.endswith(" на ", 0, name.start())
+    is_feminine = _FEMININE.match(text, name.start(), position)
+    is_announced = in_village or is_numbered or is_feminine or low.endswith(" на ", 0, name.start())
     is_place = is_announced and _CLOSING_NUMBER.match(low, position)
     return bounds.with_modifiers(text, low, name.start()) if is_place or _HOUSE_AND_FLAT.match(low, position) else None
 
@@ -133,7 +145,8 @@ def _from_street(text: str, low: str, street: re.Match[str]) -> Span | None:
         return start, parts_end
     lead = low[max(0, start - 60) : start].rpartition("\0")[2]
     if not is_doubtful and re.search(
-        r"(?:дом[аеу]?|д\.) ?№? ?[0-9]\S{0,5} (?:по|на) (?:\S+ )?$|адресу?:|адресу |прожива|живу", lead
+        r"(?:дом[аеу]?|д\.|корп[а-я.]{0,3}) ?№? ?[0-9]\S{0,5} (?:по|на) (?:\S+ ){0,2}$|адресу?:|адресу |прожива|живу",
+        lead,
     ):
         name_end = bounds.name_end(text, low, end)
         if name_end or before is not None:
@@ -160,12 +173,24 @@ def _from_number(text: str, low: str, marked: re.Match[str]) -> Span | None:
         is_quarter = marked["flat"] == "кв" and _QUARTER.search(low, max(0, start - 5), start)
         is_year = len(marked["number"]) == 4 and marked["number"].startswith("20")
         return None if is_quarter or is_year or (is_spoken and marked["flat"] != "квартира") else (start, end)
+    if marked["plot"]:
+        return _in_village(text, low, start, end)
     name = bounds.typeless_name_start(text, low, start)
+    if marked["building"]:  # A plant or a hospital has its buildings too, but no flats or offices in them.
+        is_let = _LET_ROOM.match(low, marked.end())
+        return (start, end) if is_let else None
     is_named = name is not None and text[name].isupper() and "," in low[start - 2 : start] and not is_spoken
     if end > marked.end() or is_named or marked["house"] == "вл" or _BY_STREET.match(low, end):
         return start if name is None or (end == marked.end() and not is_named) else name, end
+    return _in_village(text, low, start, end)
+
+
+def _in_village(text: str, low: str, start: int, end: int) -> Span | None:
     village = grammar().village.search(low, max(0, start - 60), start)
-    return (start, end) if village and (village["first"] or not village[0].startswith("с ")) else None
+    if village and (village["first"] or not village[0].startswith("с ")):
+        return start, end
+    allotments = _ALLOTMENTS.search(text, max(0, start - 70), start)
+    return (allotments.start(), end) if allotments else None
 
 
 def _from_cue(text: str, low: str, cue: re.Match[str]) -> Span | None:

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from pipeline.detect.addresses import foreign, russian
 from pipeline.detect.addresses.grammar import grammar
 from pipeline.detect.finding import Finding
+from presets.words import words
 
 _POSTCODE_BEFORE = re.compile(r"(?<![\w№/.-])(?<!№ )([1-6][0-9]{5})(?:,|[ \n](?=[а-я]))[^\0\d;:]{0,120}$")
 _POSTCODE_AFTER = re.compile(r"(?:,[^\0\d\n;:,]{2,30}){0,4}[, (]{1,3}([1-6][0-9]{5})(?![0-9]|[.,][0-9]| ?руб)")
 _POSTCODE_ALONE = re.compile(
-    r"(?=[иаpz])(?:(?:индекс|postcode|zip|postal code)[ :*—-]{1,5}([0-9]{5,6})(?![0-9]|[.,][0-9])"
+    r"(?=[иаpz])(?:(?:индекс(?: наш| мой)?|postcode|zip|postal code)[ :*—-]{1,5}([0-9]{5,6})(?![0-9]|[.,][0-9])"
     r"|(а/я ?№? ?[0-9]{1,5}))"
 )
 _POSTCODE_OF_CITY = re.compile(
-    r"[1-6](?<![\w№].)(?<!№ .)[0-9]{5}(?=, ?(?:г\. ?[а-я]|россия|рф|москва|санкт|[а-я]+ (?:обл|край)|респ))"
+    r"[1-6](?<![\w№].)(?<!№ .)[0-9]{5}(?=, ?(?:г\. ?[а-я]|россия|рф|москва|санкт|[а-я]+ (?:обл|край)|респ"
+    r"|(?P<name>[а-я-]{3,30}),))"
 )
 _TELLING = re.compile(r"[0-9]+|[^\W\d_]+")
 _KIND = re.compile(
@@ -32,7 +34,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _POSTCODE_ALONE.finditer(low):
         yield address(low, *match.span(match.lastindex or 0), "postcode")
     for match in _POSTCODE_OF_CITY.finditer(low):
-        yield address(low, *match.span(), "postcode")
+        if match["name"] is None or match["name"] in words("addresses", "cities"):
+            yield address(low, *match.span(), "postcode")
 
 
 def address(low: str, start: int, end: int, rule: str = "address") -> Finding:

@@ -4,7 +4,7 @@ import re
 
 from pipeline.detect import addresses, number_context
 from pipeline.detect.finding import Finding
-from pipeline.detect.identifiers import birth, phone, uid, url
+from pipeline.detect.identifiers import birth, isin, phone, uid, url
 from pipeline.detect.identifiers.digits import code_of, digits_of
 from pipeline.detect.identifiers.scan import find_identifiers
 from presets.words import words
@@ -50,6 +50,8 @@ def find_announced(kind: str, text: str) -> list[Finding]:
         return [Finding(0, len(text), kind, "header", text.replace(".", ""))]
     if kind == "EMAIL" and _CLEAN[kind].fullmatch(text):
         return [Finding(0, len(text), kind, "header", text.lower())]
+    if len(text) == 12 and isin.end_around(text.lower(), 0):
+        return []
     if kind in _LETTERED and _ONE_CODE.fullmatch(text):
         return [Finding(0, len(text), kind, "header", code_of(text))]
     low = text.lower()

@@ -37,13 +37,18 @@ _FULL_NAME = re.compile(
     r"(?:[0-9] лет|[ ,:][0-9]{2} года?|вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$"
 )
 # After a name, a later date is a birth's too if a document's number follows it, as in a list of passengers.
-_AFTER_NAME = re.compile(
-    r"[ ,;(\t—–-]{1,4}([0-3][0-9]([./ ])[01][0-9]\2"
-    r"(?:19[0-9]{2}|200[0-9]|20[12][0-9](?=[ ,;\t]{1,3}\ufffc{8})|(?<=\.)[4-9][0-9](?![.-][0-9])))(?![0-9])"
+_AFTER_NAME = re.compile(r"(?:\)?[ ,;(/|·•\t—–-]{1,4}|(?P<line> ?\n{1,2}))(?=[0-9а-я])")
+_DOCUMENT_NEXT = re.compile(r"[ ,;/|\t]{1,3}(?:\ufffc{8}|св-во|свидетельство|снилс|полис|паспорт)")
+_CLAUSE_END = re.compile(r"(?: ?г\.| года)?(?: ?[,;)|/·•\n]|\.(?![0-9])|$)")
+_RELATIVE = re.compile(
+    r"(?<![а-я])(?:сын(?:а|ом|у)?|доч(?:ь|ери|ерью|ка|ку|ки)|ребен(?:ок|ка)|дет(?:и|ей)|внук|внучка|жена|муж|супруга?"
+    r"|отец|мать|брат|сестра)[ :,—–-]{1,4}(?:[а-я]+ ?){1,3}$"
 )
+_LATEST_UNASKED = 2009
 _DATE_TAIL = re.compile(r"(?: ?г(?:ода|\.)?|[ t]00:00(?::00)?)?")
 _HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
 _TABLE_END = re.compile(r"\n[\n\0]")
+_TIME_NEXT = re.compile(r",? (?!00:00)[0-9]{1,2}:[0-9]{2}(?: -|\])")  # The next message of a chat.
 _LINE = re.compile(r"[^\n]+")
 _DOTTED = re.compile(rf"(?<![0-9])[0-3]?[0-9]\.[01][0-9]\.{_YEAR}(?![0-9])")
 _OTHER_EVENT = re.compile(
@@ -120,8 +125,28 @@ def find(text: str, low: str) -> Iterator[Finding]:
 def find_after_names(text: str, name_ends: Iterable[int]) -> Iterator[Finding]:
     """`text` has its other identifiers blanked out."""
     for end in name_ends:
-        if date := _AFTER_NAME.match(text, end):
-            yield Finding(*date.span(1), "DOB", "birth-after-name", normal_form(date[1]))
+        after = text[end : end + 90].lower()
+        joint = _AFTER_NAME.match(after)
+        date = date_pattern().match(after, joint.end()) if joint else None
+        if joint and date and _is_birth(date, joint, text[max(0, end - 70) : end].lower()):
+            yield Finding(end + date.start(), end + date.end(), "DOB", "birth-after-name", normal_form(date[0]))
+
+
+def _is_birth(date: re.Match[str], joint: re.Match[str], before: str) -> bool:
+    ends_clause = _CLAUSE_END.match(date.string, date.end()) is not None
+    is_set_off = ends_clause and joint[0] != " "
+    month = month_of(date[0])
+    if _RELATIVE.search(before) and (is_set_off or (month and ends_clause)):
+        return bool(month) or (len(date[0]) == 4 and date[0].isdigit())
+    if not month:
+        return False
+    if month // 12 > _LATEST_UNASKED:
+        return not joint["line"] and _DOCUMENT_NEXT.match(date.string, date.end()) is not None
+    if joint["line"]:  # A signature is dated so too.
+        return month // 12 < 2000
+    # «Ветров 7 мая 2000 года подписал» tells of an event, and «Ветров 1.2.03» may be a clause.
+    is_in_figures = len(date[0]) >= 8 and not any(map(str.isalpha, date[0]))
+    return month // 12 > 1900 and (is_set_off or is_in_figures)
 
 
 def _column(low: str, start: int, end: int) -> Iterator[Finding]:
@@ -144,7 +169,7 @@ def _date_before(low: str, position: int) -> re.Match[str] | None:
 
 def _date_after(low: str, cue: re.Match[str]) -> re.Match[str] | None:
     date = date_pattern().search(low, cue.end(), cue.end() + 150)
-    if not date:
+    if not date or _TIME_NEXT.match(low, date.end()):
         return None
     between = low[cue.end() : date.start()]
     is_short_cue = len(cue[0]) <= 5 and cue[0] != "born"

@@ -5,10 +5,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers import repeats
 from pipeline.detect.identifiers.digits import code_of
 
 _NUMBER = r"(?=[\w/-]{0,9}[0-9])(?P<number>\w[\w/-]{2,25}\w)"
-_TITLE = re.compile(rf"^[#*\s]{{0,40}}(?:Договор|ДОГОВОР)[^\n\0№]{{0,60}}№ ?{_NUMBER}", re.MULTILINE)
+_TITLE = re.compile(
+    rf"^[#*\s]{{0,40}}(?:[А-Я][А-я]{2, 15}(?:ий|ый|ой|ИЙ|ЫЙ|ОЙ) )?(?:[Дд]оговор|ДОГОВОР)[^\n\0№]{{0,60}}№ ?{_NUMBER}",
+    re.MULTILINE,
+)
 # With no number sign, only a code with a hyphen or a slash is taken: «договор 2025 года» has none.
 _MENTION = re.compile(
     r"[Дд](?<!\w.)ог(?:овор(?:[ауе]|ом)?(?: (?!поставки)[а-я]{4,14})? ?|\. ?| )"
@@ -24,6 +28,13 @@ def find_private(
     text: str, people: Sequence[int], organisations: Sequence[int], *, passport: bool
 ) -> Iterator[Finding]:
     """`people` and `organisations` are where those are named, in order. `passport` says that the document gives one."""
+    findings = list(_private(text, people, organisations, passport))
+    yield from findings
+    starts = {found.start for found in findings}
+    yield from (found for found in repeats.find(text, findings) if found.start not in starts)
+
+
+def _private(text: str, people: Sequence[int], organisations: Sequence[int], passport: bool) -> Iterator[Finding]:
     for title in _TITLE.finditer(text) if passport else ():
         yield _finding(title)
     for mention in _MENTION.finditer(text):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
+from pipeline.detect.identifiers import isin
 from pipeline.detect.identifiers.digits import code_of, digits_of
 from pipeline.detect.number_context import Cue
 
@@ -38,16 +39,50 @@ _CERTIFICATE = re.compile(r"[IVX](?<!\w.)[IVXL]{0,4} ?[-–] ?[А-ЯA-Z]{2}[ ,]{
 _CADASTRAL = re.compile(r"[0-9](?<![0-9:].)[0-9] ?: ?[0-9]{2} ?: ?[0-9]{5,7} ?: ?[0-9]{1,6}(?:-[0-9/-]{3,20}[0-9])?")
 # A bailiff's case against a debtor: serial, year and office.
 _ENFORCEMENT = re.compile(r"[0-9](?<![0-9].)[0-9]{1,7}/[0-9]{2}/(?:[0-9]{5}|[0-9]{2}/[0-9]{2})-(?:ИП|ип|СД|СВ)")
+# A numbered form: a notary's «62 АБ 1948273», a police report, a work record's «ТК-IV 7305918», a work patent.
+_FORM = re.compile(
+    r"[0-9](?<![\w.,/-].)[0-9] ?(?!ОТ|ПО|НА|ЗА|ДО|ШТ|КГ|КМ|ММ)[А-Я]{2} ?(?:№ ?)?[0-9]{6,7}(?<!000)(?![\w-]|[.,][0-9])"
+    r"|[0-9](?<![\w.,/-].)[0-9] (?:№ ?)?2[0-9]{9}(?<!000)(?![\w-]|[.,][0-9])"
+)
+_WORK_RECORD = re.compile(r"К(?<=\bТК)-[IVX]{1,4} (?:№ ?)?[0-9]{7}(?![0-9])")
+_LETTERED = re.compile(
+    r"[A-ZА-Я0-9](?<=[ №#\n].)(?<!\0\n.)(?=[A-ZА-Я/-]{0,12}(?<=[A-ZА-Я/-])[0-9]|[0-9/-]{0,12}[A-ZА-Я])"
+    r"[A-ZА-Я0-9]{0,20}(?:[/-][A-ZА-Я0-9]{1,12}){0,5}(?![\w/-]| ?№| [0-9]{3})"
+)
+_WITH_YEAR = re.compile(r"[A-ZА-Я]+-?(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}-?[A-ZА-Я]+")  # «полис КАСКО-2025»
+_CLIENT_CODE = re.compile(r"код[а-я]{0,2} (?:клиента|инвестора|абонента)[:* ]{1,5}([0-9]{3,4})(?![\w/-]|[ .,:][0-9])")
 _SOCIAL_SECURITY = re.compile(r"[0-9](?<![\w-].)[0-9]{2}-[0-9]{2}-[0-9]{4}(?![\w-])")
 
 
 def find(text: str, low: str) -> Iterator[Finding]:
+    for match in _WORK_RECORD.finditer(text):
+        yield Finding(match.start() - 1, match.end(), "DOC", "form", code_of(text[match.start() - 1 : match.end()]))
     for rule, pattern in (("certificate", _CERTIFICATE), ("cadastral", _CADASTRAL), ("enforcement", _ENFORCEMENT)):
         for match in pattern.finditer(text):
             yield Finding(*match.span(), "DOC", rule, code_of(match[0]))
     for match in _SOCIAL_SECURITY.finditer(low):
         if not number_context.says_plain(number_context.cues_before(low, match.start())):
             yield Finding(*match.span(), "DOC", "social-security", digits_of(match[0]))
+
+
+def find_lettered(text: str, low: str) -> Iterator[Finding]:
+    """Codes that mix letters with their digits, right after a cue: «код клиента 4KX92L». And numbered forms."""
+    for code in _LETTERED.finditer(text):
+        count = len(digits_of(code[0]))
+        if len(code[0]) < 5 or count < 2 or code_of(code[0]).isdigit():
+            continue
+        if number_context.cues_before(low, code.start())[:1] != [Cue("DOC", 0)]:
+            continue
+        if not isin.end_around(low, code.start()) and not _WITH_YEAR.fullmatch(code[0]):
+            yield Finding(*code.span(), "DOC", "document-cue", code_of(code[0]))
+    for form in _FORM.finditer(text):
+        cues = number_context.cues_before(low, form.start())
+        if (
+            not cues
+            or cues[0].gap > 2
+            or (cues[0].meaning == "PLAIN" and "протокол" in low[max(0, form.start() - 16) : form.start()])
+        ):
+            yield Finding(*form.span(), "DOC", "form", code_of(form[0]))
 
 
 def find_short(text: str, low: str) -> Iterator[Finding]:
@@ -59,6 +94,8 @@ def find_short(text: str, low: str) -> Iterator[Finding]:
         meaning, gap = cues[0]
         if (meaning == "DOC" and gap <= 2) or (meaning == "PASSPORT" and gap == 0 and len(code[0]) > 7):
             yield Finding(*code.span(), meaning, "document-cue", code_of(code[0]))
+    for cue in _CLIENT_CODE.finditer(low):
+        yield Finding(*cue.span(1), "DOC", "document-cue", cue[1])
     for series in _SERIES_ALONE.finditer(low):
         if "паспорт" in low[max(0, series.start() - 60) : series.end()].rpartition("\0")[2]:
             yield Finding(*series.span(1), "PASSPORT", "passport-series", digits_of(series[1]))

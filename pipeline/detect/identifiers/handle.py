@@ -12,11 +12,12 @@ _MENTION = re.compile(
 _CUE = re.compile(
     r"""(?<![a-zа-я0-9_/])(?=[a-zнлюстидвауп])(?:
       (?P<russian>ник(?:нейм)?(?:ом|а|у)?|логин(?:ом|а|у)?|юзернейм|скайпе?|телеграмм?е?|телег[аеу]|тг|инст(?:аграме?|[аеу])
-        |дискорде?|вк|аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател(?:[ьяюе]|ем))
+        |дискорде?|вичате?|вк
+        |аккаунт(?:ом|а|у|е)?|учетн[а-я]{2}\ запис[а-я]{1,2}|учетк[а-я]{1,2}|уз|пользовател(?:[ьяюе]|ем))
         (?:\ (?:в|на|для)\ [\w.]{1,15}|\ (?:у\ )?(?:меня|него|нее|мой|его|ее)|\ клиента|\ сотрудника)?
         (?P<sign>[*\ ]{0,3}[:=—–-][*\ ]{0,3}|\ )
     | (?:[a-z]{1,12}_)?(?:user(?:[ _-]?name|_?id)?|login|nick(?:name)?|skype|telegram|tg|instagram|discord|github
-      |twitter
+      |twitter|wechat|assignee
         |vk|handle|account(?:\ name)?|samaccountname|logname|ruser|uid)["'*]{0,2}\ ?[:=—–]\*{0,2}\ {0,2}
     | (?P<prose>(?:password|publickey)\ for(?:\ invalid\ user)?|invalid\ user|user(?:name)?|login|skype|telegram
       |logged\ in\ as)\ (?:is\ )?
@@ -25,7 +26,11 @@ _CUE = re.compile(
 )
 _EXPORTED_ID = re.compile(r"user(?<!\w{5})[0-9]{6,12}(?![\w@])")
 _ACCESS_LOG = re.compile(r" - ([a-z][\w.-]{2,40}) \[[0-9]{2}/")
-_HOME = re.compile(r"[/\\](?:home|users|пользователи)[/\\]{1,2}([\w.-]{2,40})")
+_HOME = re.compile(
+    r"[/\\](?:home|users|пользователи|documents and settings)[/\\]{1,2}"
+    r"([\w.'-]{1,40}(?: [\w.'-]{1,30}){1,2}(?=[/\\])|[\w.-]{2,40})"
+)
+_SECOND_NAME = re.compile(r" [A-ZА-Я][a-zа-я]{1,30}(?![\w:])")
 _MARKED = re.compile(r"[0-9_.\\]")
 
 
@@ -42,17 +47,22 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for match in _ACCESS_LOG.finditer(low):
         yield Finding(*match.span(1), "TG", "login", match[1])
     for match in _HOME.finditer(low):
-        if (
-            match[1] not in common
-            and not match[1].isdigit()
-            and (low[match.start()] == "\\" or match[0][1] == "h" or text[match.start() + 1] == "U")
-        ):
-            yield Finding(*match.span(1), "TG", "home-folder", match[1])
+        is_on_disk = match[0].startswith(("\\", "/h", "/d")) or text[match.start() + 1] in "UП"
+        if common.issuperset(match[1].split()) or match[1].isdigit():
+            continue
+        if is_on_disk or low.endswith((":", "/c"), 0, match.start()):
+            start, end = match.span(1)
+            second = _SECOND_NAME.match(text, end) if text[start:end].istitle() else None
+            end = second.end() if second else end
+            yield Finding(start, end, "TG", "home-folder", low[start:end])
 
 
 def _is_login(match: re.Match[str], value: str) -> bool:
     if len(value) < 3 or not any(map(str.isalpha, value)):
         return False
+    stem, _, suffix = value.rpartition(".")
+    if suffix.lower() in words("links", "file_types"):
+        return _MARKED.search(stem) is not None and stem[0].isalpha() and len(stem) > 4  # «report_user_date.csv»
     is_quoted = match.string[match.start("value") - 1] in "«\"'`"
     if match["prose"]:
         return (

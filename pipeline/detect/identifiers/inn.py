@@ -2,7 +2,7 @@
 
 from pipeline.detect.identifiers.digits import is_digits, spaced, weighted_sum
 
-SHAPE = spaced(12, 10)
+SHAPE = spaced(12, 10, joint=" [-–—] ")  # A slash parts it from the KPP.
 _WEIGHTS = (3, 7, 2, 4, 10, 3, 5, 9, 4, 6, 8)
 
 

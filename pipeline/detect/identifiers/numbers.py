@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from pipeline.detect import number_context
 from pipeline.detect.finding import Finding
-from pipeline.detect.identifiers import account, card, documents, inn, kpp, ogrn, passport, phone, snils
-from pipeline.detect.identifiers.digits import digits_of
+from pipeline.detect.identifiers import account, card, documents, inn, isin, kpp, ogrn, passport, phone, snils
+from pipeline.detect.identifiers.digits import code_of, digits_of
 from pipeline.detect.number_context import Cue
 
 _START = re.compile(
     r"[0-9](?<![0-9]{2})(?!(?<=\0\n.)[0-9]{0,7}(?:[.,][0-9]{1,4})?\n\0)"  # Not a cell that is one short number.
-    r"(?:(?:[ ()._/\n–—№-]{0,3}[0-9]|[oоlзб][0-9]){4}"
+    r"(?:(?:[ ()._/·•\n–—№-]{0,3}[0-9]|\) [-–—] [0-9]|[oоlзб][0-9]){4}"
+    r"|[0-9]{3} ?[a-zа-я]{2} ?[0-9]{3}(?![0-9])"
     r"|[0-9] ?[0-9]{2}[ ,;_\n]{0,12}(?:номер|ном|no?|№)[ .:°º_\n]{0,12}[0-9]{3}"
     r"|[0-9] [0-9]{2}, [0-9]{3} ?[0-9]{3})"
 )
@@ -20,7 +21,16 @@ _JOINED = re.compile(r"[0-9]+(?:[-.][0-9]+)*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9-])")
 _MISTYPED = re.compile(r"[0-9]{9,30}(?![0-9])|[0-9](?:[ ()–-]{0,2}[0-9]|[oоlзб][0-9]){4,23}(?![0-9])")
 _UNIT_CODE = re.compile(r"(?<![\w-])[0-9]{3}-[0-9]{3}(?![\w-])")
-_NAME_BEFORE = re.compile(r"\s[А-Я](?:[а-я]+|\.)[,;|\s]+$")
+_NAME_BEFORE = re.compile(r"[\s.][А-Я](?:[а-я]+|\.)[,;:|(\s—–-]+$")
+_NAME_AFTER = re.compile(r"[ ,(—–-]{1,3}[А-Я][а-я]+ [А-Я]")
+_FIRM_BEFORE = re.compile(
+    r"(?:\b(?:ООО|[ОЗПН]?АО|ИП|АНО|ТСЖ|КФХ|МУП) (?:[^\n\0\d«»\"]{0,20}[«\"][^\n\0]{2,60}[»\"]"
+    r"|(?:[А-ЯA-Z][\w.-]{0,30} ?){1,3})"
+    r"|[»\"\w] (?:ООО|[ОЗП]?АО))[ ,;(/\t—–-]{1,4}$"
+)
+_FRACTION_OF_TIME = re.compile(r"(?<=[0-9]:)[0-5][0-9][.,][0-9]{1,6}(?![0-9])")
+_ANY_GROUPS = re.compile(r"[0-9](?:[ ()/.№–—-]{0,3}[0-9]){5,21}(?![0-9])")
+_ISSUED = re.compile(r"паспорт|выдан[^\n]{0,40}(?:мвд|фмс|овд|увд)")
 _GLUED_SERIES = re.compile(r"(?:[0-9]{1,3}[a-zа-я]{1,3}|\b[a-z]{1,2})$")
 _GLUED_TAIL = re.compile("[a-z]{1,3}[0-9][a-z0-9]{0,12}")
 _SHAPES = {
@@ -55,7 +65,9 @@ def find(text: str, low: str) -> Iterator[Finding]:
 
 def read_number(text: str, low: str, start: int) -> Finding | int:
     """The identifier that begins at this digit, or else the position to go on from."""
-    if end := number_context.date_end(low, start):
+    if end := number_context.date_end(low, start) or _end_of(_FRACTION_OF_TIME, low, start):
+        return end
+    if low[start - 1 : start].isalpha() and (end := isin.end_around(low, start)):
         return end
     amount_end = number_context.amount_end(low, start)
     if (end := phone.sure_end(low, start)) and end > (amount_end or 0):
@@ -66,11 +78,46 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     is_plain = number_context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
     if not found and not number_context.surely_says_plain(cues, low, start):
-        found = _by_shape(low, start)
+        found = _by_cue_after(low, start) or _by_owner(text, low, start)
+        is_plain = is_plain and not found
+        found = found or _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
         if found and is_plain and not _is_unmistakable(text, found):
             found = None
     return found or _end_of(_THOUSANDS, low, start) or _end_of(_JOINED, low, start) or start + 1
+
+
+def _by_cue_after(low: str, start: int) -> Finding | None:
+    """«45 17 / 309812. Это мой паспорт»."""
+    run = _ANY_GROUPS.match(low, start)
+    meaning = number_context.cue_after(low, run.end()) if run else None
+    if not run or not meaning or _THOUSANDS.fullmatch(run[0]) or number_context.is_inside_code(low, *run.span()):
+        return None
+    if meaning == "PHONE":
+        return _phone(low, *run.span(), "phone-cue") if len(digits_of(run[0])) <= 13 else None
+    shape = _SHAPES.get(meaning)
+    if meaning != "DOC" and not (shape and shape.fullmatch(run[0])):
+        return None
+    kind = _TYPES.get(meaning, meaning)
+    return _finding(low, *run.span(), kind, f"{kind.lower()}-cue")
+
+
+def _by_owner(text: str, low: str, start: int) -> Finding | None:
+    """Beside a name, a number needs its shape alone: a card after a person, an INN after a firm."""
+    before = max(0, start - 90)
+    groups = card.FOUR_GROUPS.match(low, start)
+    if groups and groups[0].count("00") < 4 and not card.PRINTED.match(low, start):
+        is_owned = _NAME_BEFORE.search(text, before, start) or _NAME_AFTER.match(text, groups.end())
+        return _finding(low, *groups.span(), "CARD", "card-by-name") if is_owned else None
+    end = _end_of(_DIGITS, low, start) or start
+    if end - start not in (10, 12) or low.endswith("0000", start, end) or not _FIRM_BEFORE.search(text, before, start):
+        return None
+    is_phone = end - start == 10 and low[start] == "9" and not inn.is_valid(low[start:end])
+    return (
+        None
+        if is_phone or number_context.is_inside_code(low, start, end)
+        else _finding(low, start, end, "INN", "inn-by-firm")
+    )
 
 
 def _is_unmistakable(text: str, found: Finding) -> bool:
@@ -121,6 +168,7 @@ def _fits_from_afar(meaning: str, low: str, start: int, end: int) -> bool:
         number_context.is_inside_code(low, start, end)
         or _THOUSANDS.fullmatch(low, start, end)
         or meaning == "UNIT_CODE"
+        or low.startswith("0000", start)  # As 1C numbers its documents.
     ):
         return False
     if meaning == "PHONE":
@@ -163,10 +211,15 @@ def _by_shape(low: str, start: int) -> Finding | None:
         not number_context.is_inside_code(low, start, end) or (end - start > 10 and _stands_by_words(low, start, end))
     ):
         return _phone(low, start, end, "phone")
+    match = account.SHAPE.match(low, start)
+    if match and account.is_likely(digits_of(match[0])) and not number_context.is_inside_code(low, *match.span()):
+        return _finding(low, *match.span(), "ACCOUNT", "account-shape")
     for kind, pattern in _PRINTED:
-        if (end := _end_of(pattern, low, start)) and not number_context.is_inside_code(low, start, end):
+        end = _end_of(pattern, low, start)
+        end = card.whole_end(low, start, end) if end and kind == "CARD" else end
+        if end and not number_context.is_inside_code(low, start, end):
             return _finding(low, start, end, kind, f"{kind.lower()}-shape")
-    if _UNIT_CODE.match(low, start) and "паспорт" in low[max(0, start - 200) : start].rpartition("\0")[2]:
+    if _UNIT_CODE.match(low, start) and _ISSUED.search(low[max(0, start - 200) : start].rpartition("\0")[2]):
         return _finding(low, start, start + 7, "PASSPORT", "passport-unit")
     if run_end - start < _SHORTEST_BARE:
         return _grouped(low, start)
@@ -203,10 +256,9 @@ def _bare(low: str, start: int, end: int) -> Finding | None:
     if note in ("INN", "OGRN", "SNILS", "PASSPORT", "CARD", "ACCOUNT", "KPP"):
         return Finding(start, end, note, f"{note.lower()}-cue", digits)
     for kind, is_valid in (*_CHECKS, ("CARD", card.is_valid)):
-        # One timestamp in ten passes as an INN.
-        if is_valid(digits) and not (
-            len(digits) != 12 and digits[:2] in ("17", "18") and number_context.is_public_code(digits)
-        ):
+        # One timestamp or round sum in ten passes as an INN.
+        is_timestamp = len(digits) != 12 and digits[:2] in ("17", "18") and number_context.is_public_code(digits)
+        if is_valid(digits) and not is_timestamp and not digits.endswith("00000"):
             return Finding(start, end, kind, kind.lower(), digits)
     if number_context.is_public_code(digits) or number_context.is_in_link(low, start):
         return None
@@ -219,7 +271,9 @@ def _end_of(pattern: re.Pattern[str] | None, low: str, start: int) -> int | None
 
 
 def _finding(low: str, start: int, end: int, kind: str, rule: str) -> Finding:
-    return Finding(start, end, kind, rule, digits_of(low[start:end]))
+    if kind == "CARD":
+        end = card.whole_end(low, start, end)
+    return Finding(start, end, kind, rule, (code_of if kind == "KPP" else digits_of)(low[start:end]))
 
 
 def _phone(low: str, start: int, end: int, rule: str) -> Finding:

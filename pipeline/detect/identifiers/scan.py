@@ -1,16 +1,20 @@
 """Runs every format over a text, the surest first."""
 
+from collections.abc import Iterable
+
 from pipeline.detect import addresses
 from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers import (
     birth,
     card,
+    court,
     documents,
     email,
     handle,
     iban,
     ip,
     numbers,
+    repeats,
     resume,
     secret,
     spoken,
@@ -24,6 +28,7 @@ _FINDERS = (
     url.find,
     secret.find,
     email.find,
+    court.find,
     uid.find,
     iban.find,
     vat.find,
@@ -34,6 +39,7 @@ _FINDERS = (
     documents.find,
     addresses.find_labelled,
     addresses.find,
+    documents.find_lettered,
     numbers.find,
     documents.find_short,
     spoken.find,
@@ -46,10 +52,15 @@ def find_identifiers(text: str, *, in_resume: bool = False) -> list[Finding]:
     """The identifiers in a `View.text`. One that lies wholly inside surer ones is left out."""
     low = text.lower()
     covered = bytearray(len(text))
-    findings = []
-    for find in _RESUME_FINDERS if in_resume else _FINDERS:
-        for found in find(text, low):
+    findings: list[Finding] = []
+
+    def add(candidates: Iterable[Finding]) -> None:
+        for found in candidates:
             if covered.find(0, found.start, found.end) >= 0:
                 covered[found.start : found.end] = b"\1" * (found.end - found.start)
                 findings.append(found)
+
+    for find in _RESUME_FINDERS if in_resume else _FINDERS:
+        add(find(text, low))
+    add(repeats.find(text, findings[:]))
     return findings

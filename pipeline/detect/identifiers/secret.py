@@ -39,6 +39,8 @@ def find(text: str, low: str) -> Iterator[Finding]:
 def _is_secret(match: re.Match[str], value: str) -> bool:
     if len(value) < 3 or value.lower() in words("links", "not_handles") or value[0] in "<{$*([":
         return False
+    if value.lower().rpartition(".")[2] in words("links", "file_types") and "." in value:
+        return False
     if match["digits"]:
         return value[0].isdigit() or value[0] == "#"
     if match["word"]:

@@ -2,10 +2,10 @@
 
 import re
 
-from pipeline.detect.identifiers.digits import is_digits, spaced, weighted_sum
+from pipeline.detect.identifiers.digits import DASH, is_digits, spaced, weighted_sum
 
 SHAPE = spaced(11)
-PRINTED = re.compile(r"[0-9]{3}[-–][0-9]{3}[-–][0-9]{3}[ \n–-]{0,2}[0-9]{2}(?![0-9]|-[0-9])")
+PRINTED = re.compile(rf"[0-9]{{3}}(?:{DASH}[0-9]{{3}}){{2}}(?:[ \n–-]{{0,2}}|{DASH})[0-9]{{2}}(?![0-9]|-[0-9])")
 
 
 def is_valid(digits: str) -> bool:

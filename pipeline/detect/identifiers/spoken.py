@@ -13,6 +13,7 @@ _WORD = re.compile("[a-zа-я]+|[0-9]+")
 _TIMECODE = re.compile(r"\n{1,2}[\[(]?[0-9]{1,2}:[0-9:.,]{2,9}[\])]? {1,3}")
 _LEAD = re.compile(r"(?<![\w:.,])(?:плюс |plus |\+)?(?:[0-9]{1,4}[ -]){0,4}$")
 _INNER_ZERO = re.compile(r"(сот|сто|ста|сти) н[оу]ль(?= (?!н[оу]ль))")
+_REST_OF_DATE = r"[./][01]?[0-9][./][0-9]{2}|(?<=20..)-[01][0-9]-[0-3][0-9]"
 _MOBILE = re.compile("[78]?9[0-9]{9}")
 _COUNTING = "0123456789101112 109876543210"
 _CONTEXT = 130
@@ -30,7 +31,7 @@ def any_of(section: str) -> str:
 @cache
 def _run() -> re.Pattern[str]:
     number, pause = any_of("digits"), "|".join(sorted(words("numbers", "pauses")))
-    item = rf"(?:{number}|{any_of('repeated_digits')}|double|triple|[0-9]{{1,4}}(?!:[0-9]))\b"
+    item = rf"(?:{number}|{any_of('repeated_digits')}|double|triple|[0-9]{{1,4}}(?!:[0-9]|{_REST_OF_DATE}))\b"
     joint = rf"(?:[ ,.…]{{0,3}}{_TIMECODE.pattern}|[ ,.\n…–—-]{{1,4}})(?:(?:{pause})[ ,.…]{{1,4}}){{0,2}}"
     return re.compile(rf"(?<![а-яa-z]){number}(?:{joint}{item}){{2,40}}")
 

@@ -13,9 +13,19 @@ _REGION = r"[ /|-]?[0-9]{2,3}(?: ?rus)?"
 _CAR = re.compile(
     rf"[0-9](?:(?<=\b{_LETTER}.)|(?<=\b{_LETTER} .))[0-9]{{2}} ?{_LETTER}{{2}}(?P<region>{_REGION})?(?!\w)"
 )
-_TRAILER = re.compile(rf"[0-9](?:(?<=\b{_LETTER}{{2}}.)|(?<=\b{_LETTER}{{2}} .))[0-9]{{3}}{_REGION}(?!\w)")
+# Trailers, buses and taxis; motorcycles and tractors; the police; the neighbouring countries.
+_OTHER = re.compile(
+    rf"(?<![\w.,/-])(?:{_LETTER}{{2}} ?[0-9]{{3,4}}{_REGION}|[0-9]{{4}} ?{_LETTER}{{2}}{_REGION}"
+    rf"|{_LETTER} ?[0-9]{{4}} [0-9]{{2,3}}|[0-9]{{2}} ?{_LETTER}{{2}} ?[0-9]{{4}}"
+    rf"|[0-9]{{4}} ?[a-zавекмнорстхі]{{2}}-[1-7]|[0-9]{{3}} ?[a-z]{{3}} ?[0-9]{{2}}"
+    rf"|[a-zавекмнорстхі]{{2}} ?[0-9]{{4}} ?[a-zавекмнорстхі]{{2}})(?![\w/-]|[.,:][0-9]| [0-9]{{3}})"
+)
 _VEHICLE = re.compile(r"авто|машин|прицеп|тягач|гос\.? ?(?:номер|рег|№)|г/н|грз|знак|\bтс\b|а/м|номер|plate")
-_TRAILER_CUE = re.compile(r"прицеп|гос\.? ?(?:номер|рег|№)|г/н|грз|п/п")
+_OTHER_CUE = re.compile(
+    r"(?=[агкмнпрст])(?<![а-я])(?:(?P<plate>(?:полу)?прицеп|гос(?:\.|ударственн[а-я]{2,3})? ?(?:номер|рег|знак|№)"
+    r"|г/н|грз|п/п|(?:рег[а-я.]{0,14}|номерн[а-я]{2,3}) ?знак)"
+    r"|авто(?:моб|бус|\b)|машин|тягач|мото|трактор|скутер|снегоход|квадроцикл|погрузчик|такси|маршрутк|тс\b|а/м)"
+)
 _VIN = re.compile(r"[A-Z0-9ХТАВЕКМНРС](?<!\w.)[A-Z0-9ХТАВЕКМНРС]{12}[0-9]{4}(?!\w)")
 _WORDS = frozenset(["км", "мм", "см", "кв", "на", "но", "не", "от", "то", "ок", "во", "со", "ак", "ам", "вт", "мс"])
 
@@ -29,10 +39,15 @@ def find(text: str, low: str) -> Iterator[Finding]:
         may_be_words = " " in value[:6] and not text[start : match.end()].isupper()
         if is_cued and _WORDS.isdisjoint(value.split()) if may_be_words else is_cued or match["region"]:
             yield Finding(start, match.end(), "DOC", "plate", code_of(value).removesuffix("rus"))
-    for match in _TRAILER.finditer(low):
-        start = match.start() - (3 if low[match.start() - 1] == " " else 2)
-        if _TRAILER_CUE.search(low, max(0, start - 40), start):
-            yield Finding(start, match.end(), "DOC", "plate", code_of(low[start : match.end()]))
+    for cue in _OTHER_CUE.finditer(low):
+        plate = _OTHER.search(low, cue.end(), cue.end() + 70)
+        if not plate or plate.start() > cue.end() + 50 or "\0" in low[cue.end() : plate.start()]:
+            continue
+        is_written_so = text[plate.start() : plate.end()].isupper()
+        if not (is_written_so or (cue["plate"] and _WORDS.isdisjoint(plate[0].split()))):
+            continue
+        if cue["plate"] or not number_context.says_plain(number_context.cues_before(low, plate.start())):
+            yield Finding(*plate.span(), "DOC", "plate", code_of(plate[0]).removesuffix("rus"))
     for match in _VIN.finditer(text):
         letters = sum(map(str.isalpha, match[0]))
         is_hexadecimal = re.fullmatch("[0-9A-F]+", match[0])
