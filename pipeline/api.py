@@ -171,4 +171,4 @@ def _vault_of(mapping: LabelMapping | None) -> Iterator[Vault]:
 def _vault_in(red: Path) -> Vault:
     if not vault_path(red).is_file():
         raise MappingError("that folder has no vault; give the RED folder of a batch")
-    return Vault(vault_path(red))
+    return Vault(vault_path(red), read_only=True)

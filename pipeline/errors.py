@@ -37,6 +37,17 @@ def explain(error: BaseException) -> str:
         name = getattr(error, "sqlite_errorname", "unknown")
         if name == "SQLITE_FULL":
             return _DISK_FULL
+        if name == "SQLITE_IOERR_SHMSIZE":
+            return "RED's disk is full, or a limit on file size was met; free some space and run again, nothing is lost"
+        if name == "SQLITE_ERROR":
+            return (
+                f"SQLite {sqlite3.sqlite_version} refused a query; "
+                "use a Python whose SQLite is newer and has the JSON functions, or report this"
+            )
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return "a database in RED is damaged; put its backup in its place"
+        if name.startswith("SQLITE_BUSY"):
+            return "another program keeps a database in RED locked; close it and run again"
         return f"a database in RED could not be used ({name}); check the free space and the permissions"
     if isinstance(error, MemoryError):
         return "out of memory; close other programs, or lower --jobs"

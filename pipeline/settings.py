@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
@@ -16,8 +16,6 @@ from extractors.causes import Unreadable
 from pipeline.auditor import Auditor, configure
 from presets.policy import AUTO, TYPES, Changes, Policy, PolicyError, check_changes, check_type, parse_changes, preset
 
-DETECTOR_VERSION = 1
-"""Raise this with any change that can alter GREEN, so that existing files are built again."""
 FORMATS = ("markdown", "native")
 
 StrPath = str | os.PathLike[str]
@@ -30,6 +28,8 @@ class Settings:
     """Applied to the preset in order."""
     format: str = "markdown"
     auditor: Auditor | None = None
+    erased: Mapping[str, int] = field(default_factory=dict, repr=False)
+    """Always-hidden phrases that are known only by their hashes: see `Vault.erased_phrases`."""
 
     def policy(self, name: str) -> Policy:
         if name not in self._policies:
@@ -54,9 +54,10 @@ class Settings:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Differs whenever the same file could give another result."""
+        """Of what the user asked; `system.installation` has that of the code. Stored releases depend on its form."""
         auditor = self.auditor and [self.auditor.model, self.auditor.only_doubts]
-        described = json.dumps([DETECTOR_VERSION, asdict(self) | {"auditor": auditor}], sort_keys=True)
+        asked = {"preset": self.preset, "changes": self.changes, "format": self.format, "auditor": auditor}
+        described = json.dumps([1, asked], sort_keys=True)
         return hashlib.sha256(described.encode()).hexdigest()
 
     @cached_property
@@ -90,8 +91,8 @@ def make_settings(
     ner: bool = True,
     mode: str | None = None,
     format: str = "markdown",
-    names: StrPath | None = None,
-    org_dict: StrPath | None = None,
+    names: StrPath | list[Path] | None = None,
+    org_dict: StrPath | list[Path] | None = None,
     audit: bool = False,
     audit_doubts: bool = False,
     allow_remote_auditor: bool = False,
@@ -116,9 +117,9 @@ def make_settings(
     if mode:
         flags["mode"] = mode
     if names:
-        flags["known_people"] = _read_list(Path(names), "PERSON", "--names")
+        flags["known_people"] = _read_lists(names, "PERSON", "--names")
     if org_dict:
-        flags["known_organisations"] = _read_list(Path(org_dict), "ORG", "--org-dict")
+        flags["known_organisations"] = _read_lists(org_dict, "ORG", "--org-dict")
     return settings.changed(**flags) if flags else settings
 
 
@@ -142,6 +143,11 @@ def _read_policy(policy: StrPath | Mapping[str, Any]) -> Changes:
         raise PolicyError("the policy file is not text; save it as UTF-8 YAML") from None
     except PolicyError as error:
         raise PolicyError(f"policy file: {error}") from None
+
+
+def _read_lists(paths: StrPath | list[Path], type: str, flag: str) -> list[str]:
+    each = paths if isinstance(paths, list) else [Path(paths)]
+    return [entry for path in each for entry in _read_list(path, type, flag)]
 
 
 def _read_list(path: Path, type: str, flag: str) -> list[str]:

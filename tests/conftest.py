@@ -68,6 +68,20 @@ class Site:
         done = subprocess.run([*COMMAND, *map(str, args), *self.flags], capture_output=True, timeout=300, **options)
         return Done(done.returncode, done.stdout.decode(), done.stderr.decode())
 
+    def state(self, name):
+        return self.red / ".pii-mask" / name
+
+    def our_bytes(self):
+        """All that pii-mask keeps in RED, as lower-case text."""
+        files = files_in(self.red / ".pii-mask") | files_in(self.red / "quarantine")
+        return b"".join(files.values()).decode(errors="ignore").lower()
+
+    def problems(self):
+        done = self.call("verify", "--json")
+        found = {(problem["kind"], problem["output"]) for problem in json.loads(done.out)["problems"]}
+        assert done.code == (3 if found else 0)
+        return found
+
     def unmask(self, text):
         answer = self.put("answer.md", text, self.folder)
         self._capsys.readouterr()

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from pipeline import failures
 from pipeline.places import STATE
-from pipeline.system.database import open_database, transaction
+from pipeline.system.database import Format, open_database, transaction
 from presets.policy import PRESETS, TYPES
 
-VERSION = 1
 CHANNELS = ("run", "watch", "owner", "server", "chat")
 RESULTS = ("green", "partial", "quarantined")
 DECISIONS = {
@@ -41,18 +40,21 @@ DECISIONS = {
 CAUSES = failures.CAUSES | {"other": "another cause"}
 _VOCABULARY = {*CHANNELS, *DECISIONS, *CAUSES, *PRESETS, *TYPES}
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS runs (
-    id INTEGER PRIMARY KEY, time INTEGER NOT NULL, channel TEXT NOT NULL REFERENCES vocabulary
-) STRICT;
-CREATE TABLE IF NOT EXISTS events (
-    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, time INTEGER NOT NULL, file INTEGER,
+CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY, time INTEGER CHECK (typeof(time) = 'integer'), channel TEXT NOT NULL REFERENCES vocabulary
+);
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, time INTEGER CHECK (typeof(time) = 'integer'),
+    file INTEGER CHECK (typeof(file) IN ('integer', 'null')),
     decision TEXT NOT NULL REFERENCES vocabulary, preset TEXT REFERENCES vocabulary, cause TEXT REFERENCES vocabulary
-) STRICT;
-CREATE TABLE IF NOT EXISTS counts (
-    event INTEGER REFERENCES events, type TEXT REFERENCES vocabulary, count INTEGER NOT NULL, PRIMARY KEY (event, type)
-) STRICT, WITHOUT ROWID;
+);
+CREATE TABLE counts (
+    event INTEGER REFERENCES events, type TEXT REFERENCES vocabulary, count INTEGER CHECK (typeof(count) = 'integer'),
+    PRIMARY KEY (event, type)
+) WITHOUT ROWID;
 """
+FORMAT = Format("audit.sqlite", (_SCHEMA,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ class AuditLog:
     """All that one instance writes belongs to one run, which starts with its first event."""
 
     def __init__(self, red: Path, channel: str) -> None:
-        self.db = open_database(audit_path(red), _SCHEMA, VERSION)
+        self.db = open_database(audit_path(red), FORMAT)
         self._channel = channel
         self._run: int | None = None
 

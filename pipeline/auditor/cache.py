@@ -12,12 +12,14 @@ from pathlib import Path
 
 from pipeline.auditor.config import Auditor
 from pipeline.auditor.ollama import PROMPT
-from pipeline.system.database import connect
+from pipeline.errors import RunError
+from pipeline.system.database import Format, open_database
 
 VERSION = 1
 """Part of every key. Raise it when the same reply would give other offsets."""
 _KEPT_IN_MEMORY = 20_000
 _SCHEMA = "CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, verdict TEXT NOT NULL) WITHOUT ROWID"
+_FORMAT = Format("auditor.sqlite", (_SCHEMA,))
 
 Verdict = list[tuple[int, int, str]]
 """The start, end and type of each proposal that was really in the chunk."""
@@ -56,10 +58,8 @@ def _key(auditor: Auditor, chunk: str) -> bytes:
 def _database(path: str) -> Iterator[sqlite3.Connection]:
     """A cache that cannot be used only costs time: a worker on another machine has no RED."""
     try:
-        db = connect(Path(path))
-        db.execute(_SCHEMA)
-    except (OSError, sqlite3.Error):
-        db = connect(None)
-        db.execute(_SCHEMA)
+        db = open_database(Path(path), _FORMAT)
+    except (OSError, sqlite3.Error, RunError):
+        db = open_database(None, _FORMAT)
     with closing(db), suppress(sqlite3.Error):
         yield db

@@ -52,12 +52,18 @@ def register(commands: Any) -> None:
 def _add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--red", type=Path, default=Path("red"), metavar="DIR", help="the private folder (default: ./red)")
-    add("--green", type=Path, default=Path("green"), metavar="DIR", help="where copies go (default: ./green)")
+    add("--green", type=Path, metavar="DIR", help="where copies go (default: where they went last time, or ./green)")
     add("--json", action="store_true", help="print one JSON line for each file")
     add("--jobs", type=number(int, 1, 1024), metavar="N", help="worker processes (default: one for each core)")
     add("--timeout", type=number(float, 0.05, _DAY), metavar="SECONDS", help="for one file (default: by its size)")
     add("--max-memory", type=number(int, 256, 2**24), metavar="MB", help="for one worker (default: 4096)")
+    add("--no-names", action="store_true", help="stop using the --names lists that RED remembers")
+    add("--no-org-dict", action="store_true", help="stop using the --org-dict lists that RED remembers")
     add_masking_flags(parser)
+
+
+def _options(args: argparse.Namespace) -> dict[str, Any]:
+    return options_from(args) | {"no_names": args.no_names, "no_org_dict": args.no_org_dict}
 
 
 @contextmanager
@@ -70,9 +76,18 @@ def _open(args: argparse.Namespace, channel: str, display: Display) -> Iterator[
     with (
         _cluster(args, limits.memory_mb) as executor,
         Workspace(
-            args.red, args.green, create=True, channel=channel, listener=display, limits=limits, executor=executor
+            args.red,
+            args.green,
+            new_green=Path("green"),
+            create=True,
+            channel=channel,
+            listener=display,
+            limits=limits,
+            executor=executor,
         ) as space,
     ):
+        if not args.green and space.green != Path("green").resolve():
+            display.notice("GREEN is the folder that this RED used last time; `pii-mask status` names it")
         yield space
 
 
@@ -89,7 +104,7 @@ def _run(args: argparse.Namespace) -> int:
     from pipeline.folders.batch import run_batch
 
     with Display(args.json) as display, _open(args, "run", display) as space:
-        summary = run_batch(space, args.sources, options_from(args))
+        summary = run_batch(space, args.sources, _options(args))
     display.close_with(summary)
     return OK if summary.all_green else WITHHELD
 
@@ -101,7 +116,7 @@ def _watch(args: argparse.Namespace) -> int:
     with Display(args.json, watching=True) as display:
         try:
             with _open(args, "watch", display) as space:
-                watch(space, options_from(args), Timing(args.settle, args.rescan, args.poll))
+                watch(space, _options(args), Timing(args.settle, args.rescan, args.poll))
         except KeyboardInterrupt:
             display.notice("stopped")
     return OK

@@ -1,4 +1,4 @@
-"""`status`, `verify` and `report`."""
+"""`status`, `verify`, `drop` and `report`."""
 
 from __future__ import annotations
 
@@ -17,8 +17,12 @@ if TYPE_CHECKING:
 
 def register(commands: Any) -> None:
     add_command(commands, "status", _status, "show what is published, held and waiting")
-    verify = add_command(commands, "verify", _verify, "check all of GREEN against the records and today's vault")
+    verify = add_command(
+        commands, "verify", _verify, "check all of GREEN against the records, today's vault and policy"
+    )
     verify.add_argument("--quiet", action="store_true", help="count the problems and name no file, for a log")
+    drop = add_command(commands, "drop", _drop, "take the copies of an archive out of GREEN, even if it is gone")
+    drop.add_argument("source", type=Path, metavar="SOURCE", help="a file or folder that `run` was given")
     add = add_command(commands, "report", _report, "sum up the last run, or a period, from the audit log").add_argument
     add("--run", type=number(int, 1, 10**15), metavar="N", help="this run instead of the last")
     add("--since", type=_day, metavar="DATE", help="from this day, such as 2026-03-01 or 01.03.2026")
@@ -32,13 +36,15 @@ def _status(args: argparse.Namespace) -> int:
 
     from pipeline.activity.log import RESULTS
     from pipeline.cli.terminal import print_json, print_table
+    from pipeline.folders.memory import file_at
+    from pipeline.folders.owner.archives import archives
     from pipeline.folders.owner.held_files import overview
 
     def when(time: int | None) -> str | None:
         return datetime.fromtimestamp(time).astimezone().isoformat(" ") if time else None
 
     with opened(args) as space:
-        seen = overview(space)
+        seen, folders = overview(space), archives(space)
     figures = {
         **{status: seen.files[status] for status in RESULTS},
         "waiting": seen.waiting,
@@ -47,14 +53,30 @@ def _status(args: argparse.Namespace) -> int:
         "last_change": when(seen.last_change),
         "green_folder": str(space.green),
     }
+    lists = [str(file_at(place, space.red)) for places in space.memory.lists.values() for place in places]
     exposed = [{"id": r.id, "withdrawn": when(r.exposed), "source": r.name, "output": r.output} for r in seen.exposed]
     if wants_json(args):
-        print_json(figures | {"exposed": exposed})
+        print_json(figures | {"exposed": exposed, "archives": folders, "lists": lists})
         return OK
     figures |= {"watching": "yes" if seen.watching else "no", "last_change": figures["last_change"] or "never"}
     print_table(("Status", ""), ((name.replace("_", " "), str(value or 0)) for name, value in figures.items()))
+    print_table(("Archive", "Files"), folders.items())
+    print_table(("List in use",), ([path] for path in lists))
     title = "Withdrawn for a value that was learned later; an earlier copy may already have been sent"
     print_table(("File", "Withdrawn", "Source", "Now in GREEN"), (list(row.values()) for row in exposed), title)
+    return OK
+
+
+def _drop(args: argparse.Namespace) -> int:
+    from pipeline.cli.terminal import print_json
+    from pipeline.folders.owner.archives import drop_archive
+
+    with opened(args) as space:
+        dropped = drop_archive(space, args.source)
+    if wants_json(args):
+        print_json({"dropped": dropped})
+    else:
+        print(f"Files dropped: {dropped}. Their labels still restore.")
     return OK
 
 

@@ -199,7 +199,7 @@ def _open_labels(mapping: Path | None, red: Path | None, answer: Path | None) ->
     path = vault_path(red or Path("red"))
     if not path.is_file():
         raise UsageError("that folder has no vault; give the RED folder that `pii-mask run` or `watch` was given")
-    return path, Vault(path)
+    return path, Vault(path, read_only=True)
 
 
 def _guess_mapping(answer: Path | None, has_vault: bool) -> Path | None:

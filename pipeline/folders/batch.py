@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +13,10 @@ from pipeline import failures
 from pipeline.errors import LayoutError
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.progress import Result, Summary
+from pipeline.folders.recovery import reconcile
 from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, snapshot, source_at
-from pipeline.folders.withdraw import drop, reconcile
-from pipeline.folders.workspace import Options, Workspace, dump_options
+from pipeline.folders.withdraw import drop, withdraw
+from pipeline.folders.workspace import Options, Workspace
 from pipeline.system.database import transaction
 from pipeline.system.files import real, stamp_at
 from pipeline.system.programs import Programs
@@ -24,16 +25,14 @@ from presets.policy import PolicyError
 if TYPE_CHECKING:
     from pipeline.folders.slow_reads import SlowReads
 
-_SAFEGUARDS = ("names", "org_dict", "policy", "audit", "audit_doubts")
+_SAFEGUARDS = ("policy", "audit", "audit_doubts")
 
 
 def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | None = None) -> Summary:
     """Process RED, or else these files and folders in place. Each file's result goes to the workspace's listener."""
     places = [_locate(space, path) for path in paths] or [(space.root(), "")]
-    dumped = dump_options(options or {})
-    space.settings(dumped)  # A wrong policy is refused before anything is touched.
-    batch = Batch(space, dumped)
     with space.writing():
+        batch = Batch(space, space.take_options(options or {}))  # A wrong policy is refused before GREEN is touched.
         batch.start()
         sources: dict[str, Source] = {}
         for root, under in places:
@@ -46,22 +45,38 @@ def run_batch(space: Workspace, paths: Sequence[Path] = (), options: Options | N
 
 def rebuild(space: Workspace) -> Summary:
     """Build the files that were withdrawn, each with the flags that it had. Call it as the writer."""
-    batch = Batch(space, "{}")
+    batch = Batch(space, "{}", thorough=not space.strays)
     batch.start()
     return batch.finish(())
 
 
-class Batch:
-    """Only the daemon gives `slow`. It also waits for files to settle, and has its own times for trying again."""
+def outdated(space: Workspace, notice: Callable[[str], None] = lambda _: None) -> list[Record]:
+    """What today's policy, lists or code would build otherwise, in any archive, each file with its own flags."""
+    records: list[Record] = []
+    for options, *built_with in space.ledger.builds():
+        try:
+            if built_with != [space.settings(options).fingerprint, space.code]:
+                where = "NOT stale AND options = ? AND fingerprint = ? AND code = ?"
+                records += space.ledger.select(where, options, *built_with)
+        except PolicyError:
+            notice("the policy that some copies were built with cannot be read, so run them again")
+    return records
 
-    def __init__(self, space: Workspace, options: str, slow: SlowReads | None = None) -> None:
-        self._space, self._options, self._slow = space, options, slow
+
+class Batch:
+    """Only the daemon gives `slow`. It also waits for files to settle, and has its own times for trying again.
+
+    A `thorough` batch also looks at all of GREEN, and at the files that it was not given.
+    """
+
+    def __init__(self, space: Workspace, options: str, slow: SlowReads | None = None, *, thorough: bool = True) -> None:
+        self._space, self._options, self._slow, self._thorough = space, options, slow, thorough
         self._unattended = slow is not None
         self._programs = Programs()
         self._built: set[int | None] = set()
 
     def start(self) -> None:
-        reconcile(self._space)
+        reconcile(self._space, thorough=self._thorough)
 
     def forget(self, root: Root, names: Iterable[str]) -> None:
         drop(self._space, [record for name in names if (record := self._space.ledger.find(root.key, name))])
@@ -69,6 +84,8 @@ class Batch:
     def finish(self, sources: Collection[Source], retry: Collection[str] = ()) -> Summary:
         """`retry` names the sources whose passing failure is due for another try."""
         unchanged = self._build_changed(sources, retry) if sources else []
+        if self._thorough or not self._unattended:
+            withdraw(self._space, outdated(self._space, self._space.listener.notice))
         while self._build_stale():
             pass
         summary = Summary(withdrawn=len(self._space.ledger.stale()))
@@ -80,14 +97,14 @@ class Batch:
         return summary
 
     def _build_changed(self, sources: Iterable[Source], retry: Collection[str]) -> list[int | None]:
-        ledger, fingerprint = self._space.ledger, self._space.settings(self._options).fingerprint
+        ledger, today = self._space.ledger, (self._space.settings(self._options).fingerprint, self._space.code)
         changed, unchanged = [], []
         earlier_options: set[str] = set()
         with transaction(ledger.db):
             for source in sources:
                 record = ledger.find(source.root.key, source.name)
                 again = not self._unattended or source.name in retry
-                if record and self._still_holds(record, fingerprint, again) and self._same_files(record, source):
+                if record and self._still_holds(record, today, again) and self._same_files(record, source):
                     unchanged.append(record.id)
                 else:
                     changed.append(source)
@@ -100,8 +117,8 @@ class Batch:
         self._build(changed, self._options)
         return unchanged
 
-    def _still_holds(self, record: Record, fingerprint: str, retry: bool) -> bool:
-        if record.stale or record.fingerprint != fingerprint:
+    def _still_holds(self, record: Record, today: tuple[str, str], retry: bool) -> bool:
+        if record.stale or (record.fingerprint, record.code) != today:
             return False
         if retry and not failures.PASSING.isdisjoint(record.causes.split()):
             return False

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pipeline import failures
 from pipeline.folders.green_names import readable_path
 from pipeline.folders.ledger import UNLABELLED, Record, digest_of, hash_terms, label_name
+from pipeline.folders.moves import follow_moves
 from pipeline.folders.publish import Publisher, Trace
 from pipeline.folders.quarantine_notes import printable
 from pipeline.folders.slow_reads import Read, SlowReads
@@ -23,6 +24,7 @@ from pipeline.steps.driver import drive
 from pipeline.steps.learning import Known, Lesson
 from pipeline.system.files import stamp_at
 from pipeline.system.programs import Programs
+from pipeline.vault import corrections
 from pipeline.workers.protocol import Task, result_of
 from pipeline.workers.scheduling import run_tasks
 
@@ -43,6 +45,10 @@ class _Job:
     known: Slot | None = None
     trace: Slot | None = None
     outcome: Slot | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.source.root.key, self.source.name
 
     @property
     def cost(self) -> int:
@@ -76,9 +82,10 @@ class _Files:
         self._publisher = publisher
         self._space, self._spool, self._options, self._slow = space, spool, options, slow
         settings = space.settings(options)
-        # Corrections stay out of the fingerprint: each one withdraws just the files that it touches.
         self._fingerprint, self._audited = settings.fingerprint, settings.auditor is not None
-        self._settings = pickle.dumps(settings.changed(**space.vault.corrections()))
+        self._settings = pickle.dumps(space.corrected(settings))
+        self._taught_by_corrections = corrections.taught_terms(space.vault)
+        self._moved: dict[tuple[str, str], int | None] = {}
 
     def analyse(self) -> None:
         jobs = self._largest_first
@@ -96,9 +103,14 @@ class _Files:
 
     def keep(self, job: _Job, lesson: Lesson, known: Known) -> None:
         job.known, job.trace = self._spooled(known), self._spooled(_trace(lesson, known))
+        if self._taught_by_corrections and self._record(job).digest != job.digest:
+            terms = {term for entity in lesson.entities for term in entity.terms}
+            corrections.confirm(self._space.vault, terms & self._taught_by_corrections)
 
     def produce(self) -> None:
         follow_vault(self._space)
+        new = {job.key: job.digest for job in self._by_name if job.digest and not self._space.ledger.find(*job.key)}
+        self._moved = follow_moves(self._space, new)
         for job, outcome in self._outcomes([job for job in self._largest_first if job.lesson or job.outcome]):
             self._hand_over(job, outcome)
         self._publisher.flush()
@@ -145,12 +157,9 @@ class _Files:
             listener.advance(job.cost)
 
     def _production_tasks(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Task]]:
-        releases = {
-            (record.root, record.name, record.released) for record in self._space.ledger.select("released != ''")
-        }
         for job in jobs:
             if job.analysis and job.known:
-                released = (job.source.root.key, job.source.name, f"{job.digest} {self._fingerprint}") in releases
+                released = self._record(job).released_doubts(job.digest, self._fingerprint)
                 yield job, self._task("produce", job, *map(self._spool.get, (job.analysis, job.known)), released)
 
     def _hand_over(self, job: _Job, outcome: Outcome) -> None:
@@ -159,10 +168,18 @@ class _Files:
             if self._slow:
                 return
             outcome = quarantined(failures.CHANGING)
-        record = self._space.ledger.find(source.root.key, source.name) or Record(None, source.root.key, source.name)
+        record = self._record(job)
         record.stamp, record.digest = source.stamp, job.digest
-        record.options, record.fingerprint = self._options, self._fingerprint
+        record.options, record.fingerprint, record.code = self._options, self._fingerprint, self._space.code
         self._publisher.add(record, outcome, pickle.loads(self._spool.get(job.trace)) if job.trace else Trace())
+
+    def _record(self, job: _Job) -> Record:
+        ledger = self._space.ledger
+        if job.key not in self._moved:
+            return ledger.find(*job.key) or Record(None, *job.key)
+        (record,) = ledger.with_ids([self._moved[job.key]])
+        record.root, record.name = job.key
+        return record
 
     def _task(self, step: str, job: _Job, *arguments: object) -> Task:
         return Task.of(step, self._settings, *arguments, seconds=job.seconds)
@@ -172,7 +189,8 @@ class _Files:
 
 
 def _trace(lesson: Lesson, known: Known) -> Trace:
-    labels = [label_name(type, n) for type, numbers in known.numbers.items() for n in numbers.values()]
+    given = ((type, numbers) for type, numbers in known.numbers.items() if type not in lesson.blocked)
+    labels = [label_name(type, n) for type, numbers in given for n in numbers.values()]
     if lesson.removed:
         labels.append(UNLABELLED)
     shown = hash_terms(lesson.candidates.keys() - known.spread.keys())

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import errno
 import os
+import stat
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from extractors.limits import MAX_FILE_BYTES
 from pipeline.errors import RunError
 from pipeline.system.atomic import place_whole, sync_all
-from pipeline.system.files import real
+from pipeline.system.files import real, stamp_of
 
 
 def put(green: Path, scratch: Path, files: Mapping[str, bytes]) -> None:
@@ -37,6 +39,29 @@ def remove(green: Path, outputs: Iterable[str]) -> None:
                     touched.add(folder)
                     break
         sync_all({folder for folder in touched if folder.is_dir()})
+
+
+def walk(green: Path) -> Iterator[tuple[str, str]]:
+    """Whatever is no folder, with its stamp."""
+    waiting = [""]
+    while waiting:
+        folder = waiting.pop()
+        with suppress(OSError), os.scandir(green / folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{folder}{entry.name}/")
+                elif entry.name != ".gitkeep":
+                    with suppress(FileNotFoundError):
+                        yield folder + entry.name, stamp_of(entry.stat(follow_symlinks=False))
+
+
+def read(path: Path) -> bytes | None:
+    """None for anything but a readable file of a size that we could have written."""
+    try:
+        status = path.lstat()
+        return path.read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= 4 * MAX_FILE_BYTES else None
+    except OSError:
+        return None
 
 
 def _remove_if_empty(folder: Path) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from pipeline.folders.copies import Strays
 from pipeline.folders.ledger import Ledger, Record, fold
 
 _MAX_NAME_BYTES = 240
@@ -30,9 +31,10 @@ def readable_path(name: str) -> list[str]:
 class Namer:
     """Save each record before asking for the next name, within one transaction of the ledger."""
 
-    def __init__(self, ledger: Ledger, green: Path) -> None:
+    def __init__(self, ledger: Ledger, green: Path, strays: Strays) -> None:
         self._ledger = ledger
         self._green = green
+        self._strays = strays
         self._opaque_folders: dict[tuple[str, str], str] = {}
         self._copies: dict[str, int] = {}
 
@@ -53,19 +55,22 @@ class Namer:
 
     def _opaque_file(self, record: Record) -> str:
         earlier = _OPAQUE_FILE.match((record.output or "").rpartition("/")[2])
-        return earlier[0] if earlier else self._next("file")
+        return earlier[0] if earlier else self._next("file", record.root, record.name)
 
     def _opaque_folder(self, record: Record, parts: Sequence[str]) -> str:
         key = record.root, "/".join(parts)
         if key not in self._opaque_folders:
             siblings = (output.split("/")[:-1] for output in self._ledger.outputs_under(*key))
             names = (name for folders in siblings for name in folders[len(parts) - 1 : len(parts)])
-            self._opaque_folders[key] = next(filter(_OPAQUE_FOLDER.fullmatch, names), None) or self._next("folder")
+            known = next(filter(_OPAQUE_FOLDER.fullmatch, names), None)
+            self._opaque_folders[key] = known or self._next("folder", *key)
         return self._opaque_folders[key]
 
-    def _next(self, kind: str) -> str:
-        number = self._ledger.get(f"last {kind}", 0) + 1
-        self._ledger.put(f"last {kind}", number)
+    def _next(self, kind: str, root: str, name: str) -> str:
+        if not (number := self._ledger.name_number(kind, root, name)):
+            number = self._ledger.get(f"last {kind}", 0) + 1
+            self._ledger.put(f"last {kind}", number)
+            self._ledger.keep_name_number(number, kind, root, name)
         return f"{kind}-{number}"
 
     def _free_folder(self, wanted: str) -> str:
@@ -74,16 +79,21 @@ class Namer:
         return next(path for path in paths if not self._ledger.holder(path) and self._kind(path) in (0, stat.S_IFDIR))
 
     def _free_file(self, record: Record, stem: str, ending: str, content: bytes) -> str:
+        self._strays.remove_earlier(stem + ending, content, record.digest)
         own = record.output or ""
         numbered = own.startswith(stem) and own.endswith(ending) and own[len(stem) : len(own) - len(ending)]
         if (own == stem + ending or re.fullmatch(r" \(\d+\)", numbered or "")) and self._kind(own) != stat.S_IFDIR:
             return own
         key = fold(stem + ending)
+        had = self._ledger.name_number(key, record.root, record.name)
+        if had and self._is_free(path := _numbered(stem, had) + ending, record, content):
+            return path
         number = self._copies.get(key, 1)
         while not self._is_free(path := _numbered(stem, number) + ending, record, content):
             number += 1
         if number > 1:
             self._copies[key] = number
+            self._ledger.keep_name_number(number, key, record.root, record.name)
         return path
 
     def _is_free(self, path: str, record: Record, content: bytes) -> bool:

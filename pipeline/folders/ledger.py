@@ -8,15 +8,15 @@ import unicodedata
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
-from hashlib import blake2b, sha256
+from hashlib import sha256
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from pipeline.outcome import Hold, Status
-from pipeline.system.database import open_database
+from pipeline.system.database import Format, open_database
+from pipeline.vault.hashes import doubt_hashes, hash_of, hash_of_term
 
-VERSION = 1
 UNLABELLED = "*"
 """Among a file's labels: it also hides values that have none."""
 _SCHEMA = """
@@ -34,6 +34,13 @@ CREATE TABLE IF NOT EXISTS details (
 CREATE TABLE IF NOT EXISTS shown (term INTEGER, file INTEGER, PRIMARY KEY (term, file)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT);
 """
+_CODE_AND_NAMES = """
+ALTER TABLE files ADD COLUMN code TEXT NOT NULL DEFAULT '';
+CREATE INDEX files_by_digest ON files (digest);
+-- The numbers in file-1, folder-2 and « (3)», by a hash of what each was for: a name that comes back is the same.
+CREATE TABLE name_numbers (hash BLOB PRIMARY KEY, n INTEGER NOT NULL) WITHOUT ROWID;
+"""
+FORMAT = Format("ledger.sqlite", (_SCHEMA, _CODE_AND_NAMES))
 
 
 @dataclass(slots=True, repr=False)
@@ -61,24 +68,34 @@ class Record:
     output_digest: str = ""
     output_stamp: str = ""
     released: str = ""
-    """The `version` that the owner released."""
+    """The digest and fingerprint that the owner released, then a hash of each doubt. Version 1 had no hashes."""
     stale: bool = False
     """To be built again. Until then its output is kept out of GREEN, and the name stays reserved."""
     exposed: int = 0
     """When its output was last found to show a value that had been learned later."""
     time: int = 0
+    code: str = ""
+    """The digest of the installation that built it."""
 
     @property
     def version(self) -> str:
-        return f"{self.digest} {self.fingerprint}"
+        return f"{self.digest} {self.fingerprint} {self.code}"
+
+    def release(self, holds: Iterable[Hold]) -> None:
+        self.released = " ".join([self.digest, self.fingerprint, "-", *sorted(doubt_hashes(holds))])
+
+    def released_doubts(self, digest: str, fingerprint: str) -> frozenset[str] | bool:
+        """For this content and policy, whichever release of pii-mask reads it. True stands for all of them."""
+        released = self.released.split()
+        return released[:2] == [digest, fingerprint] and (frozenset(released[2:]) or True)
 
 
 _COLUMNS = [each.name for each in fields(Record)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM files"
 _SAVE = (
-    f"INSERT INTO files VALUES ({'?, ' * len(_COLUMNS)}?) ON CONFLICT (id) DO UPDATE SET "
-    + ", ".join(f"{column} = excluded.{column}" for column in [*_COLUMNS[3:], "output_key"])
-    + " RETURNING id"
+    f"INSERT INTO files ({', '.join(_COLUMNS)}, output_key) VALUES ({'?, ' * len(_COLUMNS)}?)"
+    " ON CONFLICT (id) DO UPDATE SET "
+    + ", ".join(f"{column} = excluded.{column}" for column in [*_COLUMNS[1:], "output_key"])
 )
 _changeable = attrgetter(*_COLUMNS[3:])
 _UNDER = "root = ? AND (name = ? OR name >= ? AND name < ?)"
@@ -86,7 +103,8 @@ _UNDER = "root = ? AND (name = ? OR name >= ? AND name < ?)"
 
 class Ledger:
     def __init__(self, path: Path) -> None:
-        self.db = open_database(path, _SCHEMA, VERSION)
+        self.path = path
+        self.db = open_database(path, FORMAT)
 
     def get(self, key: str, default: Any = None) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
@@ -104,6 +122,13 @@ class Ledger:
 
     def with_ids(self, ids: Iterable[int | None]) -> Iterator[Record]:
         return self.select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+    def with_digests(self, digests: Iterable[str]) -> list[Record]:
+        return list(self.select("digest IN (SELECT value FROM json_each(?))", json.dumps(list(digests))))
+
+    def builds(self) -> list[tuple[str, str, str]]:
+        """The options, fingerprints and installations that the results stand on."""
+        return self.db.execute("SELECT DISTINCT options, fingerprint, code FROM files WHERE NOT stale").fetchall()
 
     def stale(self) -> list[Record]:
         return list(self.select("id IN (SELECT id FROM files WHERE stale)"))
@@ -129,7 +154,15 @@ class Ledger:
     def save(self, record: Record) -> None:
         source = os.fsencode(record.root), os.fsencode(record.name)
         row = (record.id, *source, *_changeable(record), record.output and fold(record.output))
-        ((record.id,),) = self.db.execute(_SAVE, row).fetchall()
+        inserted = self.db.execute(_SAVE, row).lastrowid
+        record.id = record.id or inserted
+
+    def name_number(self, *purpose: str) -> int | None:
+        row = self.db.execute("SELECT n FROM name_numbers WHERE hash = ?", (hash_of(ascii(purpose)),)).fetchone()
+        return row[0] if row else None
+
+    def keep_name_number(self, n: int, *purpose: str) -> None:
+        self.db.execute("REPLACE INTO name_numbers VALUES (?, ?)", (hash_of(ascii(purpose)), n))
 
     def confirm(self, record: Record, output_stamp: str) -> None:
         """GREEN now holds what the record says."""
@@ -148,8 +181,12 @@ class Ledger:
         self.db.execute("INSERT OR IGNORE INTO shown SELECT value, ? FROM json_each(?)", (record.id, _listed(shown)))
 
     def holds(self, record: Record) -> list[Hold]:
-        (text,) = self.db.execute("SELECT holds FROM details WHERE file = ?", (record.id,)).fetchone()
-        return [Hold(**hold | {"words": tuple(hold["words"])}) for hold in json.loads(text)]
+        rows = self.db.execute("SELECT holds FROM details WHERE file = ?", (record.id,)).fetchall()
+        return [Hold(**hold | {"words": tuple(hold["words"])}) for (text,) in rows for hold in json.loads(text)]
+
+    def labels(self) -> dict[int | None, str]:
+        """The labels that each file holds, as `describe` was given them."""
+        return dict(self.db.execute("SELECT file, labels FROM details"))
 
     def replace_holds(self, record: Record, holds: Sequence[Hold]) -> None:
         self.db.execute("UPDATE details SET holds = ? WHERE file = ?", (_dump(holds), record.id))
@@ -180,7 +217,7 @@ def digest_of(data: bytes) -> str:
 
 
 def hash_terms(terms: Iterable[str]) -> bytes:
-    return b"".join([blake2b(term.encode(), digest_size=8).digest() for term in terms])
+    return b"".join(map(hash_of_term, terms))
 
 
 def fold(path: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pipeline.activity.log import Event
 from pipeline.folders import green
+from pipeline.folders.copies import Strays, note_copies
 from pipeline.folders.green_names import Namer
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.quarantine_notes import write_note
@@ -35,7 +36,7 @@ class Publisher:
     def __init__(self, space: Workspace, programs: Programs) -> None:
         self._space = space
         self._programs = programs
-        self._namer = Namer(space.ledger, space.green)
+        self._namer = Namer(space.ledger, space.green, space.strays or Strays(space.green))
         self._group: list[tuple[Record, Outcome, Trace]] = []
         self._bytes = 0
         self._since = time.monotonic()
@@ -69,6 +70,7 @@ class Publisher:
             Event(outcome.status, record.id, outcome.preset, record.causes.split(), outcome.counts)
             for record, outcome, _ in group
         )
+        note_copies(space.vault, (record for record, _, _ in group))
         green.put(space.green, space.scratch, files)
         with transaction(space.ledger.db):
             for record, outcome, _ in group:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +31,16 @@ def write_note(red: Path, record: Record, holds: Sequence[Hold]) -> None:
             os.unlink(path)
         return
     write_private(path, "".join(f"{printable(line)}\n" for line in _lines(record, holds)).encode())
+
+
+def remove_other_notes(red: Path, held: Collection[int]) -> None:
+    """A lost ledger leaves notes behind, with their excerpts. A file of the owner's own is left alone."""
+    for path in (red / QUARANTINE).glob("[0-9]*.txt"):
+        if path.stem.isdecimal() and int(path.stem) not in held and path.is_file():
+            with path.open("rb") as file:
+                is_ours = file.readline(32).startswith(f"File {path.stem}: ".encode())
+            if is_ours:
+                path.unlink()
 
 
 def marked(hold: Hold) -> str:

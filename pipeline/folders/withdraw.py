@@ -10,27 +10,23 @@ from itertools import islice
 
 from pipeline.activity.log import Event
 from pipeline.folders import green
+from pipeline.folders.copies import forget_copies
 from pipeline.folders.ledger import Record
 from pipeline.folders.quarantine_notes import write_note
 from pipeline.folders.workspace import Workspace
 from pipeline.system.database import transaction
+from pipeline.vault import corrections
+from pipeline.vault.hashes import hash_of_term
 
 _TERMS_AT_ONCE = 10_000
-
-
-def reconcile(space: Workspace) -> None:
-    """Bring GREEN into line with the ledger and the vault, wherever the last writer stopped."""
-    _adopt_green(space)
-    _guard_numbers(space)
-    green.remove(space.green, [record.output for record in space.ledger.stale() if record.output])
-    follow_vault(space)
 
 
 def follow_vault(space: Workspace) -> None:
     """Withdraw what shows a term that the vault has learned since the last look. Costs only the new terms."""
     ledger, vault = space.ledger, space.vault
-    position = {"mark": vault.last_mark(), "counters": vault.counters()}
+    position = {"mark": vault.last_mark(), "counters": vault.counters(), "corrected": corrections.last_change(vault)}
     before = ledger.get("vault", {"mark": 0})
+    seal = before.pop("seal", None)
     if position == before:
         return
     shown: dict[int | None, set[str]] = defaultdict(set)
@@ -46,7 +42,10 @@ def follow_vault(space: Workspace) -> None:
             if record.output and _really_shows(space, record, terms_hidden):
                 exposed.append(record)
     withdraw(space, affected, exposed)
-    ledger.put("vault", position)
+    space.remember(corrections=vault.corrections(), corrected=position["corrected"])
+    # The seal tells this vault from its backups. It keeps the last one too, in case the ledger is not reached.
+    vault.put("seals", seals := [seal, os.urandom(8).hex()])
+    ledger.put("vault", position | {"seal": seals[1]})
 
 
 def withdraw(space: Workspace, records: Collection[Record], exposed: Collection[Record] = ()) -> None:
@@ -71,6 +70,7 @@ def drop(space: Workspace, records: Collection[Record]) -> None:
         return
     published = {record.id: record.output for record in records if record.output}
     green.remove(space.green, published.values())
+    forget_copies(space.vault, records)
     space.audit.write(Event("removed", file) for file in published)
     with transaction(space.ledger.db):
         for record in records:
@@ -90,35 +90,7 @@ def _really_shows(space: Workspace, record: Record, terms: set[str]) -> bool:
         found = terms_shown((space.green / record.output).read_bytes(), record.output)
     except OSError:
         return True
-    return found is None or not terms.isdisjoint(found)
-
-
-def _adopt_green(space: Workspace) -> None:
-    """GREEN is kept relative to RED, so that the two can be moved together."""
-    space.green.mkdir(parents=True, exist_ok=True)
-    here, before = os.path.relpath(space.green, space.red), space.ledger.get("green")
-    if here == before:
-        return
-    if before:
-        space.listener.notice("GREEN is another folder than last time; the earlier one is no longer looked after")
-    elif any(name != ".gitkeep" for name in os.listdir(space.green)):
-        space.listener.notice("GREEN holds files that this RED has no record of; list them with `pii-mask verify`")
-    space.ledger.put("green", here)
-
-
-def _guard_numbers(space: Workspace) -> None:
-    """A lost vault, or an older backup in its place, must not give a published number to someone else."""
-    before, counters = space.ledger.get("vault"), space.vault.counters()
-    if not before:
-        return
-    mark = space.vault.last_mark()
-    if mark >= before["mark"] and all(counters.get(type, 0) >= last for type, last in before["counters"].items()):
-        return
-    space.listener.notice("the vault is older than GREEN: its missing labels cannot be restored, and GREEN is rebuilt")
-    withdraw(space, list(space.ledger.select()))
-    with space.vault.transaction():
-        space.vault.skip_to(before["counters"])
-    space.ledger.put("vault", {"mark": mark, "counters": space.vault.counters()})
+    return found is None or not set(map(hash_of_term, terms)).isdisjoint(map(hash_of_term, found))
 
 
 def _batched(terms: Iterable[str]) -> Iterator[list[str]]:

@@ -7,17 +7,23 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
 from pipeline.activity.log import AuditLog, audit_path
-from pipeline.errors import NotFound
+from pipeline.errors import LayoutError, NotFound
+from pipeline.folders import lists
+from pipeline.folders.copies import Strays
+from pipeline.folders.find_green import find_green, holds_any, published
 from pipeline.folders.ledger import Ledger
+from pipeline.folders.memory import Memory, place_of, read_memory, write_memory
 from pipeline.folders.progress import Listener
 from pipeline.folders.sources import Root, root_of
 from pipeline.places import POLICY, READING_LOCK, STATE, check_apart, prepare_red, vault_path
 from pipeline.settings import Settings, make_settings
+from pipeline.system import installation
 from pipeline.system.database import copy_database
 from pipeline.system.files import make_private_folder, real, stamp_at
 from pipeline.system.locks import is_locked, lock
@@ -26,13 +32,14 @@ from pipeline.workers.limits import Limits
 from pipeline.workers.protocol import Executor
 
 Options = Mapping[str, Any]
-"""The keyword arguments of `make_settings`."""
+"""The keyword arguments of `make_settings`, and `no_names` or `no_org_dict` to drop RED's lists."""
 
 
 class Workspace:
     """Use it in a `with` block, from one thread.
 
-    `green` defaults to the one that was last used with this RED. Unless `create`, RED must have been used before.
+    `green` defaults to the one that was last used with this RED, and failing that to `new_green`.
+    Unless `create`, RED must have been used before, and nothing is written to a GREEN that is not its own.
     An `executor` that is passed in is left open.
     """
 
@@ -41,6 +48,7 @@ class Workspace:
         red: Path,
         green: Path | None = None,
         *,
+        new_green: Path | None = None,
         create: bool = False,
         channel: str = "owner",
         listener: Listener | None = None,
@@ -56,15 +64,22 @@ class Workspace:
         self._executor = executor
         self._own_executor: Executor | None = None
         self._settings: dict[str, tuple[object, Settings]] = {}
-        if green:
-            check_apart(self.red, real(green))
+        if first_green := green or (not (self.red / STATE).is_dir() and new_green):
+            check_apart(self.red, real(first_green))
         if not create and not (self.red / STATE).is_dir():
             raise NotFound("nothing has been run in this RED folder; check --red, or start with `pii-mask run`")
         prepare_red(self.red, self.listener.notice)
         # Two processes that create one database at once can be refused without a wait.
         with lock(self.red / STATE / "opening.lock"):
             self._open()
-        self.green = real(green or self.red / self.ledger.get("green", "../green"))
+        self.memory = read_memory(self.red) or self._memory_of_databases()
+        self.earlier_green = find_green(self.red, self.memory, self.ledger, self.vault)
+        beside = self.red / (self.memory.green[1] if self.memory.green else "../green")
+        self.green = real(green or self.earlier_green or new_green or beside)
+        self._may_start_green = bool(new_green or (create and green))
+        self._green_is_named = bool(green)
+        self.strays: Strays | None = None
+        """Known once GREEN has been surveyed."""
         check_apart(self.red, self.green)
 
     def __enter__(self) -> Self:
@@ -83,6 +98,14 @@ class Workspace:
             self._executor = self._own_executor = Processes(self.limits, self.scratch)
         return self._executor
 
+    @cached_property
+    def code(self) -> str:
+        """The digest of the installation. It is taken anew only when one of its files was touched."""
+        stamp, digest = self.ledger.get("code", ["", ""])
+        if stamp != installation.stamp():
+            self.ledger.put("code", [installation.stamp(), digest := installation.digest()])
+        return str(digest)
+
     def root(self, key: str = "") -> Root:
         return root_of(key, self.red, self.green)
 
@@ -93,6 +116,8 @@ class Workspace:
         waiting = partial(self.listener.notice, "waiting for another pii-mask to finish its batch")
         with lock(self.red / STATE / "writer.lock", waiting):
             self._follow_databases()
+            self._check_green()
+            self.memory = read_memory(self.red) or self.memory
             make_private_folder(self.scratch)
             self._clear_scratch()
             try:
@@ -100,17 +125,62 @@ class Workspace:
             finally:
                 self._clear_scratch()
 
-    def settings(self, options: str) -> Settings:
-        """For options from `dump_options`, without the owner's corrections. Read again when a file changes."""
-        arguments = json.loads(options)
+    def remember(self, **changes: Any) -> None:
+        """Call it as the writer."""
+        self.memory = replace(self.memory, **changes)
+        if self.memory != read_memory(self.red):
+            write_memory(self.red, self.memory)
+        if self.memory.lists != self.vault.get("lists"):
+            self.vault.put("lists", self.memory.lists)
+
+    def take_options(self, options: Options) -> str:
+        """Check a run's options and remember its lists, as the writer. Returns the rest as the ledger keeps them."""
+        kept = {key: value for key, value in options.items() if value is not None and key not in lists.OPTIONS}
+        dumped = json.dumps(kept, sort_keys=True, default=lambda path: {"path": os.path.abspath(path)})
+        warnings: list[str] = []
+        listed = lists.updated(self.memory.lists, options, self.red, warnings.append)
+        self.settings(dumped, listed)
+        self.remember(lists=listed)
+        for warning in warnings:
+            self.listener.notice(warning)
+        return dumped
+
+    def settings(self, options: str, listed: lists.Lists | None = None) -> Settings:
+        """For options from `take_options`, with RED's lists and no corrections. Read again when a file changes."""
+        arguments = {key: value for key, value in json.loads(options).items() if key not in lists.OPTIONS}
         if "policy" not in arguments and os.path.lexists(self.red / POLICY):
             arguments["policy"] = {"path": str(self.red / POLICY)}
         paths = {key: Path(value["path"]) for key, value in arguments.items() if isinstance(value, dict)}
-        stamps = [stamp_at(real(path)) if path.is_file() else path.exists() for path in paths.values()]
+        files = lists.files_of(self.memory.lists if listed is None else listed, self.red)
+        read = [*paths.items(), *((kind, path) for kind, each in files.items() for path in each)]
+        stamps = [(key, path, stamp_at(real(path)) if path.is_file() else path.exists()) for key, path in read]
         if options not in self._settings or self._settings[options][0] != stamps:
-            settings = make_settings(**arguments | paths).caching_in(self.red / STATE / "auditor.sqlite")
+            given: dict[str, Any] = arguments | paths | files
+            settings = make_settings(**given).caching_in(self.red / STATE / "auditor.sqlite")
             self._settings[options] = stamps, settings
         return self._settings[options][1]
+
+    def corrected(self, settings: Settings) -> Settings:
+        """Corrections stay out of the fingerprint: each one withdraws just the files that it touches."""
+        return replace(settings.changed(**self.vault.corrections()), erased=self.vault.erased_phrases())
+
+    def _memory_of_databases(self) -> Memory:
+        green, listed = self.ledger.get("green"), self.vault.get("lists")
+        return Memory(
+            green=place_of(self.red / green, self.red) if green else [],
+            lists=lists.in_ledger(self.ledger, self.red) if listed is None else listed,
+        )
+
+    def _check_green(self) -> None:
+        """A correction that went to a new folder would leave the real GREEN as it was."""
+        if self._may_start_green or self.green == self.earlier_green:
+            return
+        records = published(self.ledger, self.vault)
+        if records and not holds_any(self.green, records) and (self.earlier_green or not self._green_is_named):
+            raise LayoutError(
+                "GREEN is not where this RED left it, or is another folder than the one named; "
+                "give its place with --green, or fill a new one with `pii-mask run --green DIR`"
+            )
 
     def _open(self) -> None:
         self.vault = Vault(vault_path(self.red))
@@ -139,6 +209,7 @@ class Workspace:
                 self.listener.notice(f"{path.name} had vanished from RED and was put back, so that no label is lost")
         self._close()
         self._open()
+        self.strays = None
 
     def _clear_scratch(self) -> None:
         """A worker that was killed leaves its converter's copy of the document."""
@@ -149,12 +220,6 @@ class Workspace:
                 shutil.rmtree(path, ignore_errors=True)
             else:
                 path.unlink(missing_ok=True)
-
-
-def dump_options(options: Options) -> str:
-    """The ledger keeps flags rather than settings: a list of names stays in its own file."""
-    given = {key: value for key, value in options.items() if value is not None}
-    return json.dumps(given, sort_keys=True, default=lambda path: {"path": os.path.abspath(path)})
 
 
 def _inode(path: Path) -> int | None:

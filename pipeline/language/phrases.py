@@ -30,6 +30,11 @@ def stems(phrase: str) -> tuple[str, ...]:
     return tuple(map(stem, _PIECE.findall(View(phrase).text.lower())))
 
 
+def words_of(text: str) -> list[re.Match[str]]:
+    """The words and groups of digits that a phrase is matched by, in the text's view."""
+    return list(_PIECE.finditer(View(text).text))
+
+
 class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._phrases = {key: phrase for phrase in phrases if (key := stems(phrase))}

@@ -17,6 +17,7 @@ from pipeline.labels import LABEL
 from pipeline.outcome import A_MAPPING, Hold, Outcome, quarantined
 from pipeline.settings import Settings
 from pipeline.steps.learning import Lesson
+from pipeline.vault.hashes import phrases_in
 from pipeline.writers.native import has_writer
 from presets.policy import AUTO
 
@@ -47,6 +48,8 @@ def analyse(content: Content, path: Sequence[str], settings: Settings) -> Analys
         return quarantined(A_MAPPING)
     preset = choose_preset(document, "".join(path[-1:])) if settings.preset == AUTO else settings.preset
     policy = settings.policy(preset)
+    if settings.erased:
+        policy = policy.changed({"always_hide": tuple(phrases_in([*document.texts(), *path], settings.erased))})
     detection = detect(document, policy, path)
     if settings.auditor:
         from pipeline.auditor.proposals import audit
@@ -90,4 +93,5 @@ def lesson_of(analysis: Analysis, settings: Settings) -> Lesson:
     policy, detection = settings.policy(analysis.preset), analysis.detection
     removed = frozenset(type for type in policy.hidden if policy.mode_of(type) == "remove")
     entities = EntityList(entity for entity in detection.entities.values() if entity.type not in removed)
-    return Lesson(entities, detection.candidates, detection.labels_seen, policy.hidden, removed)
+    blocked = frozenset(type for type, action in policy.types.items() if action == "block")
+    return Lesson(entities, detection.candidates, detection.labels_seen, policy.hidden, removed, blocked)

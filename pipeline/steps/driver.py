@@ -33,6 +33,9 @@ def drive(documents: Documents[Job], vault: Vault) -> None:
     documents.analyse()
     # In one transaction and in a fixed order: labels depend neither on the workers nor on where a run died.
     with vault.transaction():
+        # First of all, or an earlier document could be given a label that a later one holds as plain text.
+        for _, lesson, _ in documents.lessons("Learning"):
+            vault.reserve(lesson.labels_seen)
         for _, lesson, origin in documents.lessons("Learning"):
             learn(lesson, vault, origin)
         mark = None

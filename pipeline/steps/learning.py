@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pipeline.detect.finding import Entity
+from pipeline.vault.hashes import hashed
 from pipeline.vault.identity import by_type, give_labels
 from pipeline.vault.store import Vault
 
@@ -22,6 +23,8 @@ class Lesson:
     labels_seen: Sequence[tuple[str, int]]
     hidden: frozenset[str]
     removed: frozenset[str]
+    blocked: frozenset[str]
+    """Their values get no label, and only the hashes of their terms are stored."""
 
 
 @dataclass(frozen=True)
@@ -37,25 +40,42 @@ class Known:
 def learn(lesson: Lesson, vault: Vault, origin: str = "") -> None:
     """Label the document's entities. Doing it again changes nothing."""
     with vault.transaction():
-        vault.reserve(lesson.labels_seen)
-        give_labels(lesson.entities, vault, origin)
+        give_labels((entity for entity in lesson.entities if entity.type not in lesson.blocked), vault, origin)
+        blocked = (entity for entity in lesson.entities if entity.type in lesson.blocked) if lesson.blocked else ()
+        vault.teach((hashed(term), entity.type, 0) for entity in blocked for term in entity.terms)
 
 
 def recall(lesson: Lesson, vault: Vault, origin: str = "") -> Known:
     """Call after `learn` for the whole batch. A known surname met alone gets a label of its own here."""
     spread: dict[str, Entity] = {}
+    unlabelled: list[Entity] = []
     numbers: dict[str, dict[str, int]] = defaultdict(dict)
     with vault.transaction():
-        for term, (type, n) in vault.owners(lesson.candidates).items():
+        for term, (type, n) in sorted(vault.owners(lesson.candidates).items()):
             if type not in lesson.hidden:
                 continue
-            if person := lesson.candidates[term]:
-                spread[term] = person
-            elif entry := vault.entry(type, n):
-                spread[term] = entry.entity
-                numbers[type][entry.entity.key] = n
-        people = [spread[term] for term in sorted(spread) if lesson.candidates[term] and "PERSON" not in lesson.removed]
-        give_labels(people, vault, origin)
-        for type, entities in by_type([*lesson.entities, *people]).items():
-            numbers[type].update(vault.numbers(type, entities))
+            entry, person = vault.entry(type, n), lesson.candidates[term]
+            if not n and type not in lesson.blocked and not (person or term[1:].isdecimal()):
+                # A code's term is not its spelling, and a label must not restore to a guess.
+                n = vault.retire_for(hashed(term), type)
+            if not n or (entry and person):
+                spread[term] = person or _blocked_before(type, term)
+                unlabelled.append(spread[term])
+            else:
+                # An erased value keeps its label, which restores to nothing.
+                spread[term] = entry.entity if entry else Entity(type, f"{n}#", "#")
+                numbers[type][spread[term].key] = n
+        unlabelled = [entity for entity in unlabelled if entity.type not in lesson.removed]
+        give_labels((entity for entity in unlabelled if entity.type not in lesson.blocked), vault, origin)
+        for type, entities in by_type([*lesson.entities, *unlabelled]).items():
+            # A blocked document is never published, but its owner is shown where the values stand.
+            unstored = {key: n for n, key in enumerate(entities, 1)} if type in lesson.blocked else {}
+            numbers[type].update(unstored or vault.numbers(type, entities))
     return Known(dict(numbers), spread)
+
+
+def _blocked_before(type: str, term: str) -> Entity:
+    """The vault has only its hash, so the value is taken from the term that this document shows."""
+    from pipeline.detect.describe import describe
+
+    return describe(type, term[1:])

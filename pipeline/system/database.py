@@ -1,55 +1,80 @@
-"""Private, versioned SQLite files."""
+"""Private, versioned SQLite files, and the one way to open them."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import RunError
-from pipeline.system.files import new_private_file
+from pipeline.system.files import new_private_file, sync
 
+OLDEST_SQLITE = (3, 34, 0)
 _BUSY_SECONDS = 600
+_BACKUP = "{stem}.before-upgrade-{version}.sqlite"
+_SETTINGS = (
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+    "PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000;"
+)
+
+Migration = str | Callable[[sqlite3.Connection], None]
+"""SQL statements, or a function that commits nothing."""
 
 
-def connect(path: Path | None) -> sqlite3.Connection:
-    """With no path, a database in memory. SQLite gives its journal the mode of the file, so that is private too."""
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    migrations: Sequence[Migration]
+    """The first makes version 1 out of nothing. One that was released is never edited: add another."""
+    if_damaged: str = "move it away and run again, then run `verify`"
+    error: type[Exception] = RunError
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations)
+
+
+def open_database(path: Path | None, format: Format) -> sqlite3.Connection:
+    """Made or brought up to date. With no path, a database in memory."""
     # Only a new file is touched: closing any descriptor of an open database drops this process's locks on it.
+    # SQLite gives its journal the mode of the file, so that is private too.
     if path:
         with suppress(FileExistsError), new_private_file(path):
             pass
-    return sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+    with _opening(path, format) as db:
+        outdated = _version(db, format) < format.version
+        db.executescript(_SETTINGS)
+        if outdated:
+            _migrate(db, path, format)
+        return db
 
 
-def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
-    db = connect(path)
+def open_for_reading(path: Path, format: Format) -> sqlite3.Connection:
+    """Needs no free space: the file is never upgraded, and an older one is read through a copy in memory."""
     try:
-        (found,) = db.execute("PRAGMA user_version").fetchone()
-        if found > version:
-            raise RunError(f"{path.name} has format {found}, newer than this pii-mask reads; upgrade pii-mask")
-        db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-            "PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;"
-        )
-        if found == 0:
-            db.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;")
+        return _read(path, format, "NORMAL")
     except sqlite3.OperationalError:
-        raise
-    except sqlite3.DatabaseError:
-        raise RunError(f"{path.name} in RED is damaged; move it away and run again, then run `verify`") from None
-    return db
+        # There was no room for the index that readers share, so nobody else has it open. Alone, none is needed.
+        return _read(path, format, "EXCLUSIVE")
 
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Hold the write lock, and commit all or nothing. An inner use joins the outer one."""
+    if db.in_transaction:
+        yield
+        return
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
 
 
-def wipe_free_space(db: sqlite3.Connection) -> None:
-    """Leave no deleted row in the database's pages or in its write-ahead log."""
+def wipe(db: sqlite3.Connection, path: Path) -> None:
+    """Leave no deleted row in the database's pages, its write-ahead log or the backups that upgrades made of it."""
+    for backup in path.parent.glob(_BACKUP.format(stem=path.stem, version="*") + "*"):
+        backup.unlink()
     db.execute("VACUUM")
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise RunError("another program is reading a database in RED, so its log was not wiped; close it")
@@ -59,11 +84,85 @@ def copy_database(db: sqlite3.Connection, path: Path) -> None:
     """A consistent copy in a new private file, even while others write."""
     with new_private_file(path):
         pass
-    copy = sqlite3.connect(path)
     try:
-        db.backup(copy)
+        with closing(sqlite3.connect(path)) as copy:
+            db.backup(copy)
     except BaseException:
         path.unlink()
         raise
-    finally:
-        copy.close()
+    sync(path.parent)
+
+
+def back_up_before_upgrade(path: Path, version: object) -> None:
+    """Through a connection of its own, so that the caller may hold the write lock."""
+    backup = path.with_name(_BACKUP.format(stem=path.stem, version=version))
+    for earlier in path.parent.glob(f"{backup.name}*"):
+        earlier.unlink()
+    with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as db:
+        copy_database(db, backup)
+
+
+@contextmanager
+def _opening(path: Path | None, format: Format) -> Iterator[sqlite3.Connection]:
+    """The connection stays open unless the block fails."""
+    db = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+    try:
+        _check_library()
+        yield db
+    except BaseException as error:
+        db.close()
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            raise format.error(f"{format.name} is damaged; {format.if_damaged}") from None
+        raise
+
+
+def _check_library() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        oldest = ".".join(map(str, OLDEST_SQLITE[:2]))
+        raise RunError(f"this Python has SQLite {sqlite3.sqlite_version}; use one with SQLite {oldest} or later")
+
+
+def _read(path: Path, format: Format, locking: str) -> sqlite3.Connection:
+    with _opening(path, format) as db:
+        db.executescript(f"PRAGMA locking_mode = {locking}; PRAGMA temp_store = MEMORY; PRAGMA query_only = ON;")
+        if _version(db, format) == format.version:
+            return db
+        with closing(db), _opening(None, format) as copy:
+            db.backup(copy)
+            _migrate(copy, None, format)
+            return copy
+
+
+def _version(db: sqlite3.Connection, format: Format) -> int:
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > format.version:
+        raise format.error(f"{format.name} has format {found}, newer than this pii-mask reads; upgrade pii-mask")
+    return found
+
+
+def _migrate(db: sqlite3.Connection, path: Path | None, format: Format) -> None:
+    is_new = not _version(db, format)
+    while True:
+        with transaction(db):
+            # Read under the lock, since another process may be upgrading too.
+            if (version := _version(db, format)) == format.version:
+                return
+            if path and not is_new:
+                back_up_before_upgrade(path, version + 1)
+            # A new file gets all its tables at once.
+            for migration in format.migrations[version : None if is_new else version + 1]:
+                _apply(db, migration)
+                version += 1
+            db.execute(f"PRAGMA user_version = {version}")
+
+
+def _apply(db: sqlite3.Connection, migration: Migration) -> None:
+    if callable(migration):
+        migration(db)
+        return
+    # One by one, because `executescript` would commit.
+    statement = ""
+    for piece in migration.split(";"):
+        if sqlite3.complete_statement(statement := f"{statement}{piece};"):
+            db.execute(statement)
+            statement = ""

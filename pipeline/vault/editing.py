@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pipeline.detect.people.keys import detail, fits
 from pipeline.labels import LABEL, parse_label
 from pipeline.language.loose_search import Stems
+from pipeline.vault.hashes import hashed
 from pipeline.vault.store import Entry, Vault
 from presets.policy import TYPES
 
@@ -54,33 +55,45 @@ def find(vault: Vault, query: str, *, exact: bool = False) -> list[Entry]:
 
 
 def current_number(vault: Vault, entry: Entry) -> int | None:
-    """The number that this value gets today: another after a merge, and none after a retraction."""
+    """The number that this value gets today: another after a merge, and none while it is retracted."""
+    return None if _is_retracted(vault, entry) else number_of(vault, entry)
+
+
+def number_of(vault: Vault, entry: Entry) -> int | None:
+    """The same, retracted or not."""
     return vault.numbers(entry.entity.type, [entry.entity.key]).get(entry.entity.key)
 
 
 def merge(vault: Vault, kept: Entry, other: Entry) -> None:
     """From now on `other` is written as `kept`. Its own label still restores, for answers that were given before."""
-    for table in ("keys", "terms"):
+    for table in ("keys", "terms", "effects"):
         vault.db.execute(f"UPDATE {table} SET n = ? WHERE type = ? AND n = ?", (kept.n, other.entity.type, other.n))
 
 
-def retract(vault: Vault, entry: Entry) -> None:
-    """Stop recognising and spreading a value. Its label still restores."""
-    label = entry.entity.type, entry.n
-    vault.db.execute("DELETE FROM keys WHERE type = ? AND n = ?", label)
-    terms = [term for (term,) in vault.db.execute("SELECT term FROM terms WHERE type = ? AND n = ?", label)]
-    heirs = _heirs(vault, entry) if terms else {}
-    for term in terms:
-        if term in heirs:
-            vault.db.execute("UPDATE terms SET n = ? WHERE term = ?", (heirs[term], term))
-        else:
-            vault.db.execute("DELETE FROM terms WHERE term = ?", (term,))
+def silence(vault: Vault, entries: Collection[Entry]) -> list[tuple[str, int, str]]:
+    """Stop spreading these values. Returns the type, number and term of each term that they had."""
+    had, query = [], "SELECT type, n, term FROM terms WHERE type = ? AND n = ?"
+    for entry in entries:
+        had += (rows := vault.db.execute(query, (entry.entity.type, entry.n)).fetchall())
+        heirs = _heirs(vault, entry, entries) if rows else {}
+        for _, _, term in rows:
+            if term in heirs:
+                vault.db.execute("UPDATE terms SET n = ? WHERE term = ?", (heirs[term], term))
+            else:
+                vault.db.execute("DELETE FROM terms WHERE term = ?", (term,))
+    return had
 
 
 def erase(vault: Vault, entries: Collection[Entry]) -> None:
-    """Delete the values, and every trace of them in other rows. Their numbers stay taken."""
+    """Delete the values, and every trace of them in other rows. Their numbers stay taken.
+
+    What they spread goes on being hidden by its hash, or the next rebuild would show it.
+    """
+    remains = [(hashed(term), type, n) for type, n, term in silence(vault, entries)]
+    vault.db.executemany("REPLACE INTO terms (term, type, n) VALUES (?, ?, ?)", remains)
     for entry in entries:
-        retract(vault, entry)
+        for table in ("keys", "effects"):
+            vault.db.execute(f"DELETE FROM {table} WHERE type = ? AND n = ?", (entry.entity.type, entry.n))
         vault.db.execute("REPLACE INTO labels (type, n) VALUES (?, ?)", (entry.entity.type, entry.n))
     stems = Stems(entry.entity.original for entry in entries)
     origins = [row for row in vault.db.execute("SELECT DISTINCT origin FROM labels") if stems.occur_in(row[0])]
@@ -90,9 +103,8 @@ def erase(vault: Vault, entries: Collection[Entry]) -> None:
 def other_labels_of(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
     """Labels that hold the same value: those merged with it, and a shorter name that fits nobody else."""
     labels = {(entry.entity.type, entry.n) for entry in entries}
-    labels |= {(entry.entity.type, current_number(vault, entry) or entry.n) for entry in entries}
-    query = "SELECT l.n FROM keys k JOIN labels l ON l.type = k.type AND l.key = k.key WHERE k.type = ? AND k.n = ?"
-    labels |= {(type, n) for type, kept in labels for (n,) in vault.db.execute(query, (type, kept))}
+    labels |= {(entry.entity.type, number_of(vault, entry) or entry.n) for entry in entries}
+    labels |= {(type, n) for type, kept in labels for n in _written_as(vault, type, kept)}
     labels |= {("PERSON", entry.n) for entry in shorter_names(vault, entries)}
     return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
 
@@ -101,27 +113,15 @@ def shorter_names(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
     """The labels of shorter names, such as the surname alone, that fit these people and nobody else."""
     shorter: dict[int, Entry] = {}
     for person in [entry.entity for entry in entries if entry.entity.type == "PERSON"]:
-        family = _family(vault, person.key)
-        fitting = [entry for entry in family if fits(entry.entity.key, person.key)]
-        others = [entry.entity.key for entry in family if entry not in fitting]
+        namesakes = family(vault, person.key)
+        fitting = [entry for entry in namesakes if fits(entry.entity.key, person.key)]
+        others = [entry.entity.key for entry in namesakes if entry not in fitting and not _is_retracted(vault, entry)]
         shorter |= {
             entry.n: entry
             for entry in fitting
             if detail(entry.entity.key) < detail(person.key) and not any(fits(entry.entity.key, key) for key in others)
         }
     return [entry for entry in shorter.values() if entry not in entries]
-
-
-def set_correction(vault: Vault, phrase: str, kind: str) -> None:
-    """The later word on a phrase replaces the earlier."""
-    drop_correction(vault, phrase)
-    vault.db.execute("INSERT INTO corrections VALUES (?, ?)", (phrase, kind))
-
-
-def drop_correction(vault: Vault, phrase: str) -> bool:
-    same = [row for row in vault.db.execute("SELECT phrase FROM corrections") if _plain(row[0]) == _plain(phrase)]
-    vault.db.executemany("DELETE FROM corrections WHERE phrase = ?", same)
-    return bool(same)
 
 
 def _by_key(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
@@ -131,38 +131,52 @@ def _by_key(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
         numbers = set(vault.numbers(entity.type, [entity.key]).values())
         if entity.type == "PERSON" and not (exact and numbers):
             least = detail(entity.key) if exact else 0
-            family = (entry for entry in _family(vault, entity.key) if detail(entry.entity.key) >= least)
-            numbers |= {entry.n for entry in family if fits(entry.entity.key, entity.key)}
+            namesakes = (entry for entry in family(vault, entity.key) if detail(entry.entity.key) >= least)
+            numbers |= {entry.n for entry in namesakes if fits(entry.entity.key, entity.key)}
         elif not numbers:
             numbers = {n for type, n in vault.owners(entity.terms).values() if type == entity.type}
         yield from ((entity.type, n) for n in numbers)
 
 
 def _by_text(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:
-    wanted = _plain(query)
+    wanted = plain(query)
     for type, n, original, forms in vault.db.execute(
         "SELECT type, n, original, forms FROM labels WHERE original != ''"
     ):
-        if wanted == _plain(original) or (not exact and len(wanted) > 2 and wanted in _plain(f"{original} {forms}")):
+        if wanted == plain(original) or (not exact and len(wanted) > 2 and wanted in plain(f"{original} {forms}")):
             yield type, n
 
 
-def _family(vault: Vault, key: str) -> list[Entry]:
+def family(vault: Vault, key: str) -> list[Entry]:
     """Everyone with this surname."""
     surname = key.partition("|")[0]
     numbers = {n for _, n in vault.keys_starting("PERSON", f"{surname}|")} if surname else set()
     return [entry for n in sorted(numbers) if (entry := vault.entry("PERSON", n))]
 
 
-def _heirs(vault: Vault, entry: Entry) -> dict[str, int]:
-    """A term has one owner, yet a surname must go on spreading while anyone else bears it."""
-    if entry.entity.type != "PERSON":
-        return {}
+def _written_as(vault: Vault, type: str, kept: int) -> list[int]:
+    query = "SELECT n FROM labels WHERE type = :type AND key IN (SELECT key FROM keys WHERE type = :type AND n = :n)"
+    return [n for (n,) in vault.db.execute(query, {"type": type, "n": kept})]
+
+
+def _is_retracted(vault: Vault, entry: Entry) -> bool:
+    query = (
+        "SELECT 1 FROM effects WHERE type = ? AND n = ? AND what = 'retracted'"
+        " AND step IN (SELECT max(id) FROM steps GROUP BY words)"
+    )
+    return bool(vault.db.execute(query, (entry.entity.type, entry.n)).fetchone())
+
+
+def _heirs(vault: Vault, entry: Entry, leaving: Collection[Entry]) -> dict[str, int]:
+    """A term has one owner, yet must go on spreading for a namesake, or for a name that was merged into this one."""
     from pipeline.detect.describe import describe
 
-    family = _family(vault, entry.entity.key)
-    return {term: each.n for each in reversed(family) for term in describe("PERSON", each.entity.original).terms}
+    type = entry.entity.type
+    others = list(vault.entries_numbered(type, _written_as(vault, type, entry.n)).values())
+    others += family(vault, entry.entity.key) if type == "PERSON" else ()
+    staying = [(each, n) for each in reversed(others) if each not in leaving and (n := current_number(vault, each))]
+    return {term: n for each, n in staying for term in describe(type, each.entity.original).terms}
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join(text.casefold().replace("ё", "е").split())

@@ -9,11 +9,11 @@ from typing import Any
 from pipeline.detect.finding import Entity
 from pipeline.errors import VaultError
 from pipeline.labels import LABEL, format_label, parse_label
+from pipeline.vault import key_forms
 from pipeline.vault.store import Entry, Vault
 from presets.policy import TYPES
 
 VERSION = 1
-_COUNT_ON_FROM = "INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)"
 
 
 def to_mapping(vault: Vault, earlier: Any = None) -> dict[str, Any]:
@@ -51,7 +51,10 @@ def to_mapping(vault: Vault, earlier: Any = None) -> dict[str, Any]:
             **{name: value for name, value in optional.items() if value},
         }
     reserved = [format_label(*label) for label in vault.reserved()]
-    return {**(earlier or {}), "version": VERSION, "labels": labels} | ({"reserved": reserved} if reserved else {})
+    mapping = {**(earlier or {}), "version": VERSION, "labels": labels} | ({"reserved": reserved} if reserved else {})
+    if mapping.get("key_version", 1) != key_forms.VERSION:
+        mapping["key_version"] = key_forms.VERSION
+    return mapping
 
 
 def parse_mapping(text: str) -> Any:
@@ -67,25 +70,32 @@ def load_mapping(mapping: Any, vault: Vault, origin: str = "") -> int:
         raise VaultError('the mapping has no "labels" object; give the file that `pii-mask mask` wrote')
     if mapping.get("version", VERSION) != VERSION:
         raise VaultError(f"only mapping version {VERSION} is known; upgrade pii-mask")
-    added = 0
+    added, loaded = 0, []
     with vault.transaction():
         unavailable = set(vault.reserved())
         for position, (label, record) in enumerate(mapping.get("labels", {}).items(), 1):
             entry, keys = _read_record(label, record, position)
             type, n = entry.entity.type, entry.n
             held = vault.entry(type, n)
-            if (type, n) in unavailable or (held and held.entity.key not in {entry.entity.key, *keys}):
+            if (type, n) in unavailable or (held and not _is_same(held.entity, entry.entity, keys)):
                 raise VaultError(f"{entry.label} is already taken by something else; use this mapping on its own")
             if not held:
                 vault.store([(n, entry.entity)], origin)
                 added += 1
             vault.link((type, key, n) for key in keys)
             # A gap in the numbers is an entry that someone deleted, and old answers may still hold its label.
-            vault.db.execute(_COUNT_ON_FROM, (type, n))
+            vault.skip_to({type: n})
             vault.teach((term, type, n) for term in entry.entity.terms)
+            loaded.append(held or entry)
+        if mapping.get("key_version", 1) != key_forms.VERSION:
+            key_forms.rekey(vault, loaded)
         reserved = map(LABEL.fullmatch, _strings(mapping.get("reserved")))
         vault.reserve(parse_label(match) for match in reserved if match)
     return added
+
+
+def _is_same(held: Entity, given: Entity, keys: list[str]) -> bool:
+    return held.key in {given.key, *keys} or held.original == given.original
 
 
 def _read_record(label: str, record: Any, position: int) -> tuple[Entry, list[str]]:
@@ -107,15 +117,9 @@ def _describe_foreign(type: str, record: dict[str, Any]) -> tuple[Entity, list[s
     original = record["original"]
     if type not in TYPES:
         return Entity(type, original, original), [original]
-    from pipeline.detect.describe import describe, lookups
+    from pipeline.detect.describe import describe
 
-    entity = describe(type, original)
-    if type == "PERSON" and entity.original != original:
-        # The name is stored in the nominative, so «Валерия» is a woman and not a case of «Валерий».
-        entity = next((each for each in lookups(original) if each.type == type and each.original == original), entity)
-    elif type != "PERSON":
-        # Answers that exist were written round this very text, legal form and quotes included.
-        entity = entity._replace(original=original)
+    entity = key_forms.described(type, original)
     # Aliases are lower-case keys, such as a first name that was met alone.
     aliases = [alias.title() if type == "PERSON" else alias for alias in _strings(record.get("aliases"))]
     return entity, [entity.key, *(describe(type, alias).key for alias in aliases if alias.strip())]

@@ -3,39 +3,18 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pipeline.detect.finding import Entity
-from pipeline.errors import VaultError
 from pipeline.labels import format_label
-from pipeline.system.database import connect
+from pipeline.system.database import open_database, open_for_reading, transaction
+from pipeline.vault.hashes import HASHED, hashed
+from pipeline.vault.schema import FORMAT
 
-VERSION = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
--- A row with no original is a number that must never be given out: erased, or met as label-shaped text.
-CREATE TABLE IF NOT EXISTS labels (
-    type TEXT NOT NULL, n INTEGER NOT NULL, original TEXT, key TEXT,
-    roles TEXT NOT NULL DEFAULT '', gender TEXT NOT NULL DEFAULT '', forms TEXT NOT NULL DEFAULT '',
-    origin TEXT NOT NULL DEFAULT '',
-    PRIMARY KEY (type, n)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS keys (
-    type TEXT NOT NULL, key TEXT NOT NULL, n INTEGER NOT NULL, PRIMARY KEY (type, key)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS terms (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, term TEXT NOT NULL UNIQUE, type TEXT NOT NULL, n INTEGER NOT NULL
-);
-CREATE TABLE IF NOT EXISTS counters (type TEXT PRIMARY KEY, last INTEGER NOT NULL);
--- The owner's word on a phrase: its kind is the policy key, always_hide or never_hide.
-CREATE TABLE IF NOT EXISTS corrections (phrase TEXT PRIMARY KEY, kind TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 _ENTRY = "SELECT type, n, original, key, roles, gender, forms, origin FROM labels WHERE original IS NOT NULL"
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -57,35 +36,22 @@ class Entry:
 class Vault:
     """Every look-up goes by an index, so a file's cost does not grow with what is stored."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.db = connect(path)
-        try:
-            (version,) = self.db.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise VaultError(f"the vault has format {version}, newer than this pii-mask reads; upgrade pii-mask")
-            self.db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-                "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000;"
-            )
-            if version == 0:
-                self.db.executescript(_SCHEMA)
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:
-            raise VaultError("the vault is damaged; put its backup in place of vault.sqlite") from None
+    def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
+        self.path = path
+        self.db = open_for_reading(path, FORMAT) if path and read_only else open_database(path, FORMAT)
 
     def close(self) -> None:
         self.db.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Hold the write lock, and commit all or nothing. An inner use joins the outer one."""
-        if self.db.in_transaction:
-            yield
-            return
-        self.db.execute("BEGIN IMMEDIATE")
-        with self.db:
-            yield
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def put(self, key: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
 
     def entry(self, type: str, n: int) -> Entry | None:
         row = self.db.execute(f"{_ENTRY} AND type = ? AND n = ?", (type, n)).fetchone()
@@ -108,7 +74,17 @@ class Vault:
         return self.db.execute(query, (type, prefix, prefix + "\U0010ffff")).fetchall()
 
     def owners(self, terms: Collection[str]) -> dict[str, tuple[str, int]]:
-        """The type and number of the label that taught each known term."""
+        """The type and number of the label that taught each known term.
+
+        The label has no entry if the value was erased, and the number is 0 if it was blocked.
+        """
+        owners = self._owners(terms)
+        if self.db.execute("SELECT 1 FROM terms WHERE term BETWEEN ? AND ?", (HASHED, f"{HASHED}~")).fetchone():
+            by_hash = {hashed(term): term for term in terms if term not in owners}
+            owners |= {by_hash[term]: owner for term, owner in self._owners(by_hash).items()}
+        return owners
+
+    def _owners(self, terms: Collection[str]) -> dict[str, tuple[str, int]]:
         query = "SELECT t.term, t.type, t.n FROM json_each(?) j CROSS JOIN terms t ON t.term = j.value"
         return {term: (type, n) for term, type, n in self.db.execute(query, (_to_json(list(terms)),))}
 
@@ -127,7 +103,7 @@ class Vault:
 
     def skip_to(self, counters: Mapping[str, int]) -> None:
         """Give out no number up to these."""
-        query = "INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)"
+        query = "INSERT INTO counters VALUES (?, ?) ON CONFLICT (type) DO UPDATE SET last = max(last, excluded.last)"
         self.db.executemany(query, counters.items())
 
     def corrections(self) -> dict[str, list[str]]:
@@ -136,6 +112,10 @@ class Vault:
         for phrase, kind in self.db.execute("SELECT phrase, kind FROM corrections ORDER BY phrase"):
             phrases.setdefault(kind, []).append(phrase)
         return phrases
+
+    def erased_phrases(self) -> dict[str, int]:
+        """The hashes of always-hidden phrases that were erased, each with its number of words."""
+        return dict(self.db.execute("SELECT hash, length FROM erased_phrases ORDER BY hash"))
 
     def free_numbers(self, type: str, count: int) -> list[int]:
         """Take the next numbers that no label has ever had."""
@@ -156,8 +136,9 @@ class Vault:
     def store(self, numbered: Iterable[tuple[int, Entity]], origin: str = "") -> None:
         """Write what each label stands for. A label that exists keeps its origin."""
         self.db.executemany(
-            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET original = excluded.original,"
-            " key = excluded.key, roles = excluded.roles, gender = excluded.gender, forms = excluded.forms",
+            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (type, n) DO UPDATE"
+            " SET original = excluded.original, key = excluded.key, roles = excluded.roles,"
+            " gender = excluded.gender, forms = excluded.forms",
             ((e.type, n, e.original, e.key, e.roles, e.gender, " ".join(e.forms), origin) for n, e in numbered),
         )
 
@@ -171,6 +152,16 @@ class Vault:
 
     def reserve(self, labels: Iterable[tuple[str, int]]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO labels (type, n) VALUES (?, ?)", labels)
+
+    def retire_for(self, term: str, type: str) -> int:
+        """Give a term a number that restores to nothing."""
+        (n,) = self.free_numbers(type, 1)
+        self.reserve([(type, n)])
+        self.db.execute("UPDATE terms SET n = ? WHERE term = ?", (n, term))
+        return n
+
+    def is_taken(self, type: str, n: int) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM labels WHERE type = ? AND n = ?", (type, n)).fetchone())
 
     def reserved(self) -> list[tuple[str, int]]:
         return self.db.execute("SELECT type, n FROM labels WHERE original IS NULL ORDER BY type, n").fetchall()

@@ -15,13 +15,14 @@ from typing import Any
 
 from pipeline.errors import explain
 from pipeline.outcome import Hold
-from pipeline.settings import DETECTOR_VERSION
+from pipeline.system import installation
 from pipeline.workers.limits import Limits
 from pipeline.workers.pool import Processes
 from pipeline.workers.protocol import Task
 
 OTHER_VERSION = (
-    "the Dask scheduler and each worker need the same pii-mask, Dask and Python as this machine; install them"
+    "the Dask scheduler and each worker need the same pii-mask, libraries, Dask and Python as this machine; "
+    "install them"
 )
 _OPEN = "the Dask cluster listens off loopback without TLS; start it with --protocol tls, or with --host 127.0.0.1"
 _STORES = "a Dask worker keeps results in a store that may reach its disk; start it with a plain `dask worker`"
@@ -64,7 +65,7 @@ class Call:
 
 @cache
 def version() -> str:
-    return f"{metadata.version('pii-mask')} {DETECTOR_VERSION} {metadata.version('distributed')} {sys.version_info[:2]}"
+    return f"{installation.digest()} {metadata.version('distributed')}"
 
 
 def is_private(address: str) -> bool:

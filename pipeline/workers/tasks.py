@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 import zlib
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 
 from pipeline.auditor import AuditorError
@@ -14,6 +14,7 @@ from pipeline.outcome import Outcome
 from pipeline.settings import Settings
 from pipeline.steps.analysis import analyse, lesson_of
 from pipeline.steps.production import produce
+from pipeline.vault.hashes import doubt_hashes
 from presets.policy import PolicyError
 
 _WORTH_PACKING = 2**16
@@ -53,14 +54,20 @@ def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tupl
     return pickle.dumps(lesson_of(analysis, settings)), zlib.compress(pickled, int(len(pickled) > _WORTH_PACKING))
 
 
-def _produce(settings: Settings, analysis: bytes, known: bytes, released: bool) -> Outcome:
-    return produce(pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings, released=released)
+def _produce(settings: Settings, analysis: bytes, known: bytes, released: frozenset[str] | bool) -> Outcome:
+    """A release covers the doubts that the owner saw, and none that a later version or correction has raised."""
+    step = partial(produce, pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings)
+    if isinstance(released, bool):
+        return step(released=released)
+    outcome = step()
+    return step(released=True) if (doubts := doubt_hashes(outcome.holds)) and doubts <= released else outcome
 
 
-def _inspect(settings: Settings, data: bytes, name: str) -> set[str] | None:
-    from pipeline.steps.read_back import terms_shown
+def _inspect(settings: Settings, data: bytes, name: str) -> tuple[set[str] | None, bool]:
+    from pipeline.steps.read_back import shows_listed, terms_shown
 
-    return terms_shown(data, name, settings.policy("default"))
+    policy = settings.policy("default")
+    return terms_shown(data, name, policy), shows_listed(data, name, policy)
 
 
 def _warm_up(settings: Settings) -> None:

@@ -25,11 +25,11 @@ def alive(pid):
 
 
 @contextmanager
-def watching(site, *flags, stop=signal.SIGTERM, **options):
+def watching(site, *flags, stop=signal.SIGTERM, under=(), **options):
     """The daemon as a real process, with `log()` for all that it has printed. It must stop cleanly."""
     path = site.folder / "daemon.log"
     with path.open("wb") as log:
-        command = [*COMMAND, "watch", "--settle", "0.2", "--jobs", "1", *site.flags, *map(str, flags)]
+        command = [*under, *COMMAND, "watch", "--settle", "0.2", "--jobs", "1", *site.flags, *map(str, flags)]
         daemon = subprocess.Popen(command, stdout=log, stderr=log, **options)
     daemon.log = lambda: path.read_text("utf-8")
     try:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pipeline.activity import log
 from pipeline.detect import warm_up
-from pipeline.folders import batch, build, green, green_names, publish, withdraw
+from pipeline.folders import batch, build, copies, green, green_names, publish, recovery, withdraw
 from pipeline.folders.workspace import Workspace
 from pipeline.steps import driver
 from pipeline.system import atomic
@@ -21,7 +21,8 @@ from pipeline.vault import store
 from pipeline.workers.tasks import perform
 
 WRITERS = {
-    module.__file__ for module in (atomic, batch, build, driver, green, green_names, log, publish, store, withdraw)
+    module.__file__
+    for module in (atomic, batch, build, copies, driver, green, green_names, log, publish, recovery, store, withdraw)
 }
 
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pipeline import mask_text, settings
+from pipeline import mask_text
 from tests.conftest import COMMAND, files_in
 from tests.extractors import samples
 from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, MARKED, PLAIN
@@ -94,7 +94,7 @@ def test_a_deleted_or_renamed_source_leaves_green_and_its_labels_still_restore(s
     assert "Анна Сергеевна Ветлицкая" in site.unmask("[PERSON_1]")
 
 
-def test_work_is_keyed_by_flags_policy_and_detector_version(site, monkeypatch):
+def test_work_is_keyed_by_flags_and_policy(site):
     site.put("a.txt", ANNA)
     site.run()
     assert site.run("--types", "PERSON").rebuilt == {"a.txt"}
@@ -102,8 +102,6 @@ def test_work_is_keyed_by_flags_policy_and_detector_version(site, monkeypatch):
     site.put("policy.yaml", "types: {PHONE: block}")
     assert [(row["source"], row["status"]) for row in site.run().lines] == [("a.txt", "quarantined")]
     assert not site.run().rebuilt
-    monkeypatch.setattr(settings, "DETECTOR_VERSION", settings.DETECTOR_VERSION + 1)
-    assert site.run().rebuilt == {"a.txt"}
 
 
 def test_an_output_that_was_altered_or_deleted_is_put_back(site):
@@ -250,11 +248,11 @@ def test_a_mapping_file_among_the_documents_is_never_published(site, encoding):
     ]
 
 
-def test_a_run_that_drops_a_list_warns_that_copies_may_show_more(site, tmp_path):
-    (listed := tmp_path / "clients.txt").write_text("Небосвод\n", encoding="utf-8")
+def test_a_run_that_drops_its_policy_warns_that_copies_may_show_more(site):
+    policy = site.put("own.yaml", "always_hide: [Небосвод]", site.folder)
     site.put("a.txt", "Ушла в Небосвод.")
-    assert "warning" not in site.run("--org-dict", str(listed)).err
-    assert "copies made with --org-dict are now rebuilt without" in site.run().err
+    assert "warning" not in site.run("--policy", policy).err
+    assert "copies made with --policy are now rebuilt without" in site.run().err
     assert "warning" not in site.run().err
 
 

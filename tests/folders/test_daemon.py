@@ -200,3 +200,18 @@ def test_the_systemd_units_are_valid(tmp_path):
         (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/pii-mask/bin/pii-mask", sys.executable))
     done = subprocess.run(["systemd-analyze", "verify", *tmp_path.iterdir()], capture_output=True, text=True)
     assert (done.returncode, [line for line in done.stderr.splitlines() if "pii-mask" in line]) == (0, [])
+
+
+def test_polling_takes_over_when_the_watches_run_out_after_the_start(site):
+    """The limit is lowered in a user namespace of the daemon's own."""
+    script = 'echo 10 > /proc/sys/user/max_inotify_watches && exec "$@"'
+    limited = ["unshare", "--map-root-user", "sh", "-c", script, "sh"]
+    if not shutil.which("unshare") or subprocess.run([*limited, "true"], capture_output=True).returncode:
+        pytest.skip("a private limit on inotify's watches cannot be set here")
+    with watching(site, "--no-ner", under=limited) as daemon:
+        for number in range(20):
+            (site.red / f"Тарханов {number}").mkdir()
+        wait_for(lambda: "polling instead" in daemon.log())
+        site.put("Тарханов 19/a.txt", PLAIN)
+        wait_for(site.published)
+        assert ("Тарханов" in daemon.log(), str(site.red) in daemon.log()) == (False, False)

@@ -203,3 +203,13 @@ def test_a_lost_vault_never_gives_a_published_number_to_someone_else(site):
     assert "older than GREEN" in site.run().err
     assert "[PERSON_1]" not in str(site.published())
     assert "Ветлицкая" in site.unmask(site.published()["b.txt.md"])
+
+
+def test_unmask_needs_no_room_on_reds_disk(site):
+    site.put("a.txt", ANNA, site.folder / "archive")
+    site.put("answer.md", "[PERSON_1]", site.folder)
+    script = """"$@" > /dev/null; cat /dev/zero > disk/filler 2> /dev/null
+        "$1" -m pipeline unmask answer.md --red disk/red; echo " exit $?"; "$@"; echo "exit $?" """
+    done = on_a_small_disk(site.folder / "disk", "2m", script, "archive", "--red", "disk/red", "--green", "disk/green")
+    assert done.stdout.split() == ["Анна", "Сергеевна", "Ветлицкая", "exit", "0", "exit", "1"]
+    assert "disk is full" in done.stderr

@@ -6,7 +6,6 @@ import pytest
 
 from pipeline.folders.workspace import Workspace
 from pipeline.labels import UNKNOWN
-from tests.conftest import files_in
 from tests.folders.texts import ANNA, CALL, DOUBTFUL, GLEB, ORDER, PLAIN
 
 
@@ -16,11 +15,6 @@ def filled(site):
     site.put("b.txt", GLEB)
     site.run()
     return site
-
-
-def our_bytes(site):
-    files = files_in(site.red / ".pii-mask") | files_in(site.red / "quarantine")
-    return b"".join(files.values()).decode(errors="ignore").lower()
 
 
 def test_stats_count_labels_by_type(filled):
@@ -92,10 +86,10 @@ def test_forget_erases_a_value_from_every_file_of_ours(filled):
     filled.call("quarantine", "hide", "Анна Ветлицкая")
     named.unlink()
     with Workspace(filled.red):  # As a running daemon does, this keeps the write-ahead logs alive.
-        assert "ветлиц" in our_bytes(filled)
+        assert "ветлиц" in filled.our_bytes()
         done = filled.call("vault", "forget", "Анны Ветлицкой", "--json")
         assert "a.txt" in done.lines[0]["sources"]
-        assert "ветлиц" not in our_bytes(filled)
+        assert "ветлиц" not in filled.our_bytes()
     assert filled.unmask("[PERSON_1]").strip() == UNKNOWN
     assert "Тарханов" in filled.unmask("[PERSON_2]")
     filled.put("new.txt", "Акт подписал Игорь Бельцов.\n")

@@ -1,4 +1,3 @@
-import json
 
 from pipeline.detect.describe import describe
 from pipeline.places import vault_path
@@ -9,20 +8,13 @@ from tests.extractors import samples
 from tests.folders.texts import ANNA, GLEB, ORDER, PLAIN
 
 
-def problems(site):
-    done = site.call("verify", "--json")
-    found = {(problem["kind"], problem["output"]) for problem in json.loads(done.out)["problems"]}
-    assert done.code == (3 if found else 0)
-    return found
-
-
 def test_an_untouched_green_is_in_order(site):
     site.put("a.txt", ANNA)
     site.put("same.md", PLAIN)
     site.put(".gitkeep", "", site.green)
     site.run()
     assert PLAIN in site.published().values()
-    assert problems(site) == set()
+    assert site.problems() == set()
 
 
 def test_changed_missing_and_stray_files_are_reported_and_left_alone(site):
@@ -35,7 +27,7 @@ def test_changed_missing_and_stray_files_are_reported_and_left_alone(site):
     (site.green / "empty").mkdir()
     (site.green / "link").symlink_to(site.red / "a.txt")
     before = files_in(site.green)
-    assert problems(site) == {
+    assert site.problems() == {
         *(("changed", "a.txt.md"), ("missing", "b.txt.md"), ("stray", "x/note.md"), ("leak", "x/note.md")),
         *(("stray", "empty"), ("stray", "link"), ("unchecked", "link")),
     }
@@ -48,7 +40,7 @@ def test_an_original_in_green_is_an_alarm(site):
     site.put("not-yet-run.txt", GLEB)
     site.put("copy.docx", document, site.green)
     site.put("a.docx.md", GLEB, site.green)
-    assert problems(site) == {("original", "copy.docx"), ("leak", "copy.docx"), ("original", "a.docx.md")}
+    assert site.problems() == {("original", "copy.docx"), ("leak", "copy.docx"), ("original", "a.docx.md")}
     assert "ALARM" in site.call("verify").out
 
 
@@ -58,6 +50,6 @@ def test_a_value_that_only_todays_vault_knows_is_a_leak(site):
     vault = Vault(vault_path(site.red))
     give_labels([describe("PHONE", "+7 912 345-67-80")], vault)
     vault.close()
-    assert problems(site) == {("leak", "order.txt.md")}
+    assert site.problems() == {("leak", "order.txt.md")}
     site.run()
-    assert problems(site) == set()
+    assert site.problems() == set()

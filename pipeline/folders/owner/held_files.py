@@ -13,9 +13,10 @@ from pipeline.errors import NotFound
 from pipeline.failures import DOUBTS
 from pipeline.folders.batch import rebuild
 from pipeline.folders.ledger import Record, digest_of
+from pipeline.folders.owner.corrections import take_out
 from pipeline.folders.progress import Summary
+from pipeline.folders.recovery import reconcile
 from pipeline.folders.sources import scan, snapshot, source_at
-from pipeline.folders.withdraw import withdraw
 from pipeline.folders.workspace import Workspace
 from pipeline.places import DAEMON_LOCK, STATE
 from pipeline.system.locks import is_locked
@@ -77,22 +78,24 @@ def find_file(space: Workspace, reference: str) -> Record:
 def retry(space: Workspace, ids: Collection[int | None]) -> Summary:
     """Build these files again, whatever their last result."""
     with space.writing():
-        withdraw(space, list(space.ledger.with_ids(ids)))
+        reconcile(space)
+        take_out(space, list(space.ledger.with_ids(ids)))
         return rebuild(space)
 
 
 def release(space: Workspace, ids: Collection[int | None]) -> Summary:
     """Publish the doubtful places of these files. What was found stays masked, and what was not read stays out.
 
-    A release lapses when the source or the policy changes.
+    A release lapses when the source or the policy changes, or when the file raises a doubt that it had not.
     """
     with space.writing():
+        reconcile(space)
         records = list(space.ledger.with_ids(ids))
         for record in records:
             _check_releasable(space, record)
-            record.released = record.version
+            record.release(space.ledger.holds(record))
         space.audit.write(Event("released", record.id, record.preset, record.causes.split()) for record in records)
-        withdraw(space, records)
+        take_out(space, records)
         return rebuild(space)
 
 

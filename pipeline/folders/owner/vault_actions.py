@@ -13,18 +13,21 @@ from extractors.causes import Unreadable
 from pipeline.activity.log import Event
 from pipeline.errors import LayoutError, NotFound, VaultError
 from pipeline.folders.batch import rebuild
+from pipeline.folders.copies import note_all_copies
 from pipeline.folders.ledger import Record
 from pipeline.folders.owner.corrections import labels_of, one_entry
 from pipeline.folders.owner.destinations import Destination
 from pipeline.folders.progress import Summary
 from pipeline.folders.quarantine_notes import write_note
+from pipeline.folders.recovery import reconcile
 from pipeline.folders.sources import source_at
-from pipeline.folders.withdraw import drop, reconcile
+from pipeline.folders.withdraw import drop, follow_vault
 from pipeline.folders.workspace import Workspace
 from pipeline.language.loose_search import Stems
-from pipeline.system.database import copy_database, transaction, wipe_free_space
+from pipeline.places import vault_path
+from pipeline.system.database import copy_database, transaction, wipe
 from pipeline.system.files import new_private_file, real
-from pipeline.vault import editing
+from pipeline.vault import corrections, editing, key_forms
 from pipeline.vault.mapping import load_mapping, parse_mapping, to_mapping
 from pipeline.vault.store import Entry
 
@@ -80,6 +83,7 @@ def import_mapping(space: Workspace, path: Path) -> tuple[int, Summary]:
     except Unreadable:
         raise VaultError("the mapping is not text; give the file that `pii-mask vault export` wrote") from None
     with space.writing():
+        key_forms.bring_forward(space.vault)
         added = load_mapping(mapping, space.vault, "(imported)")
         space.audit.write([Event("imported")])
         return added, rebuild(space)
@@ -102,11 +106,14 @@ def forget(space: Workspace, query: str) -> Erasure:
             phrases = [phrase for each in space.vault.corrections().values() for phrase in each]
             naming = [phrase for phrase in phrases if _names(space, phrase, entries)]
             for phrase in naming:
-                editing.drop_correction(space.vault, phrase)
+                corrections.erase(space.vault, phrase)
             editing.erase(space.vault, entries)
+            corrections.note_change(space.vault)
+            note_all_copies(space.vault, space.ledger)
+        follow_vault(space)
         space.audit.write([Event("erased", counts=Counter(entry.entity.type for entry in entries))])
-        wipe_free_space(space.vault.db)
-        wipe_free_space(space.ledger.db)
+        wipe(space.vault.db, vault_path(space.red))
+        wipe(space.ledger.db, space.ledger.path)
     return Erasure([entry.label for entry in entries], sources, len(naming))
 
 

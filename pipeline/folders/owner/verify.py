@@ -1,4 +1,4 @@
-"""Compare all of GREEN with the ledger, with RED's originals and with today's vault."""
+"""Compare all of GREEN with the ledger, with RED's originals and with today's vault and policy."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import os
 import pickle
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from extractors.limits import MAX_FILE_BYTES
 from pipeline.activity.log import Event
+from pipeline.folders import green
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.sources import scan, snapshot
 from pipeline.folders.workspace import Workspace
@@ -23,9 +24,11 @@ from presets.policy import TYPES, PolicyError
 
 PROBLEMS = {
     "original": "ALARM: an unmasked original is in GREEN. Remove it, and find out who has had it.",
-    "leak": "It shows a value that the vault knows. Remove it, or run again if it is on record.",
+    "leak": "It shows a value that the vault knows or the policy lists. Remove it, or run again if it is on record.",
+    "outdated": "It was built under another policy, list or version than today's. The next run builds it again.",
     "changed": "It was altered after publishing. The next run puts the checked copy back.",
     "missing": "It is on record but not in GREEN. The next run puts it back.",
+    "orphan": "Its source's folder is gone. Run the folder in its new place, or use `pii-mask drop FOLDER`.",
     "stray": "pii-mask did not publish it, so it was never checked. Move it out of GREEN.",
     "unchecked": "It could not be read, so nothing is known of what it shows.",
 }
@@ -55,13 +58,27 @@ def verify(space: Workspace) -> Verification:
         present = sorted(_walk(space.green))
         absent = records.keys() - present
         problems = [Problem("missing", output, records[output].id) for output in absent if not records[output].stale]
+        problems += _left_behind(space, [records[output] for output in present if output in records])
         space.listener.stage("Verifying", len(present))
         for output, reply in run_tasks(space.executor, _compare(space, present, records, problems), len(present)):
-            terms = None if isinstance(reply, Hold) else pickle.loads(reply)
-            problems += _leaks(space, output, records.get(output), terms)
+            terms, listed = (None, False) if isinstance(reply, Hold) else pickle.loads(reply)
+            problems += _leaks(space, output, records.get(output), terms, listed)
             space.listener.advance(1)
         space.audit.write([Event("verify_failed" if problems else "verified")])
     return Verification(len(present), sorted(problems, key=lambda each: (list(PROBLEMS).index(each.kind), each.output)))
+
+
+def _left_behind(space: Workspace, records: list[Record]) -> Iterator[Problem]:
+    today: dict[str, tuple[str, str]] = {}
+    for options in {record.options for record in records}:
+        with suppress(PolicyError):
+            today[options] = space.settings(options).fingerprint, space.code
+    gone = {root for root in {record.root for record in records} if root and not os.path.isdir(root)}
+    for record in records:
+        if record.stale or (record.fingerprint, record.code) != today.get(record.options):
+            yield Problem("outdated", record.output or "", record.id)
+        if record.root in gone:
+            yield Problem("orphan", record.output or "", record.id)
 
 
 def _compare(
@@ -86,12 +103,14 @@ def _compare(
         yield output, Task.of("inspect", settings[options], data, output, seconds=space.limits.seconds_for(data))
 
 
-def _leaks(space: Workspace, output: str, record: Record | None, terms: set[str] | None) -> list[Problem]:
+def _leaks(space: Workspace, output: str, record: Record | None, terms: set[str] | None, listed: bool) -> list[Problem]:
     file, hidden = (record.id, record.hidden.split()) if record else (None, list(TYPES))
     if terms is None:
         return [Problem("unchecked", output, file)]
     labels = sorted({label for label in space.vault.owners(terms).values() if label[0] in hidden})
-    return [Problem("leak", output, file, tuple(format_label(*label) for label in labels))] if labels else []
+    # A blocked value has no label.
+    named = tuple(format_label(type, n) if n else type for type, n in labels)
+    return [Problem("leak", output, file, named)] if labels or listed else []
 
 
 def _settings(space: Workspace, options: str) -> Settings:
@@ -99,7 +118,7 @@ def _settings(space: Workspace, options: str) -> Settings:
         settings = space.settings(options)
     except PolicyError:
         settings = Settings()  # Without the policy's never_hide list the check is only stricter.
-    return settings.changed(**space.vault.corrections())
+    return space.corrected(settings)
 
 
 def _original_digests(space: Workspace) -> set[str]:
@@ -109,12 +128,12 @@ def _original_digests(space: Workspace) -> set[str]:
     return recorded | {digest_of(data) for data in unseen if isinstance(data, bytes)}
 
 
-def _walk(green: Path) -> Iterator[str]:
+def _walk(folder: Path) -> Iterator[str]:
     """Files, links, and the folders that are empty or cannot be listed."""
-    waiting = [""] if green.is_dir() else []
+    waiting = [""] if folder.is_dir() else []
     while waiting:
         name = waiting.pop()
-        path = green / name
+        path = folder / name
         try:
             children = os.listdir(path) if stat.S_ISDIR(path.lstat().st_mode) else []
         except PermissionError:
@@ -125,10 +144,8 @@ def _walk(green: Path) -> Iterator[str]:
 
 
 def _read(path: Path) -> bytes | None:
-    try:
-        status = path.lstat()
-        if stat.S_ISDIR(status.st_mode):
-            return None if os.listdir(path) else b""
-        return path.read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= 4 * MAX_FILE_BYTES else None
-    except OSError:
-        return None
+    """An empty folder is read as an empty file."""
+    with suppress(OSError):
+        if stat.S_ISDIR(path.lstat().st_mode) and not os.listdir(path):
+            return b""
+    return green.read(path)

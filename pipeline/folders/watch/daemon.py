@@ -12,7 +12,7 @@ from pipeline.folders.slow_reads import SlowReads
 from pipeline.folders.sources import Source, missing, scan
 from pipeline.folders.watch.file_events import EVERYTHING, FileEvents
 from pipeline.folders.watch.settle import Settled, Settling
-from pipeline.folders.workspace import Options, Workspace, dump_options
+from pipeline.folders.workspace import Options, Workspace
 from pipeline.places import DAEMON_LOCK, POLICY, STATE
 from pipeline.system.files import stamp_at
 from pipeline.system.locks import Presence
@@ -23,6 +23,7 @@ _WARM_WORKERS = 4
 """Enough for a handful of files at once. The others load their models when a burst needs them."""
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 10, 86_400
 _LONGEST_PAUSE_SECONDS = 30
+_FALLBACK_POLL_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,9 @@ class Timing:
 
 def watch(space: Workspace, options: Options, timing: Timing) -> None:
     """Runs until `KeyboardInterrupt`. Only a wrong policy or a broken installation at the start ends it otherwise."""
-    daemon = _Daemon(space, dump_options(options), timing)
+    with space.writing():
+        dumped = space.take_options(options)
+    daemon = _Daemon(space, dumped, timing)
     try:
         daemon.start()
         while True:
@@ -110,7 +113,7 @@ class _Daemon:
         settled = self._settling.take()
         settled.sources = known.sources | settled.sources
         if (read := self._slow.finished()) or settled or rescan or due:
-            self._process(settled, due, read)
+            self._process(settled, due, read, rescan)
         if rescan:
             self._next_rescan = time.monotonic() + self._timing.rescan
 
@@ -125,6 +128,9 @@ class _Daemon:
         """Watch RED as it is now: it may be a new folder under the old name."""
         if not self._space.red.is_dir():
             raise RunError("RED is not there")
+        if self._hints and self._hints.exhausted:
+            self._poll_instead("the system's limit on watched folders was reached")
+            self._inode = 0
         inode = self._space.red.stat().st_ino
         if inode == self._inode and (self._poll or (self._hints and self._hints.alive)):
             return
@@ -139,8 +145,12 @@ class _Daemon:
             except FileNotFoundError:
                 raise RunError("RED is not there") from None
             except OSError as error:
-                self._poll = 5
-                self._space.listener.notice(f"file events are not available ({error.strerror}); polling instead")
+                hints.stop()
+                self._poll_instead(error.strerror)
+
+    def _poll_instead(self, reason: str | None) -> None:
+        self._poll = _FALLBACK_POLL_SECONDS
+        self._space.listener.notice(f"file events are not available ({reason}); polling instead")
 
     def _look(self, under: str, known: Settled | None = None) -> None:
         """What differs from the ledger starts to settle. The rest goes into `known`, if that is to be checked too."""
@@ -153,13 +163,13 @@ class _Daemon:
         for name in missing(recorded, found):
             self._settling.notice(name, None)
 
-    def _process(self, settled: Settled, due: set[str], read: list[Source]) -> None:
+    def _process(self, settled: Settled, due: set[str], read: list[Source], rescan: bool) -> None:
         """`read` are the slow files of earlier batches. Those of other folders are on record as withdrawn."""
         space, resumed = self._space, {source.name: source for source in read if not source.root.key}
         settled.sources = resumed | settled.sources
         with space.writing():
             self._presence.keep()
-            batch = Batch(space, self._options, self._slow)
+            batch = Batch(space, self._options, self._slow, thorough=rescan)
             batch.start()
             batch.forget(self._root, settled.gone)
             batch.finish(settled.sources.values(), due | resumed.keys())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import logging
 import os
 import threading
 
@@ -23,20 +25,40 @@ _WANTED: list[type[events.FileSystemEvent]] = [
 _OURS = (f"{STATE}/", f"{QUARANTINE}/")
 
 
+class _Complaints(logging.Handler):
+    """Takes watchdog's log, whose lines name folders. It tells nowhere else that it has run out of watches."""
+
+    exhausted = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        causes = [*(record.args or ()), *(record.exc_info or ())]
+        if any(isinstance(each, OSError) and each.errno in (errno.ENOSPC, errno.EMFILE) for each in causes):
+            self.exhausted = True
+
+
 class FileEvents(events.FileSystemEventHandler):
     def __init__(self, root: Root) -> None:
         self._base = os.path.join(root.path, "")
         self._names: set[str] = set()
         self._arrived = threading.Condition()
         self._observer = Observer()
+        self._complaints = _Complaints()
 
     def start(self) -> None:
         """Raises `OSError` when the system has no watches left."""
+        log = logging.getLogger("watchdog")
+        log.handlers, log.propagate = [self._complaints], False
+        log.setLevel(logging.WARNING)
         self._observer.schedule(self, self._base[:-1], recursive=True, event_filter=_WANTED)
         self._observer.start()
 
     def stop(self) -> None:
         self._observer.stop()
+
+    @property
+    def exhausted(self) -> bool:
+        """Some folder has no watch, so its files would go unnoticed."""
+        return self._complaints.exhausted
 
     @property
     def alive(self) -> bool:

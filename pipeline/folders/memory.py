@@ -1,0 +1,56 @@
+"""What RED remembers apart from its databases, either of which may be lost or put back from a backup."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pipeline.errors import RunError
+from pipeline.places import STATE
+from pipeline.system.files import write_whole
+
+VERSION = 1
+_NAME = "memory.json"
+
+Place = list[str]
+"""A path twice, absolute and relative to RED, since RED may be moved with it or without it."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Memory:
+    red: str = ""
+    green: Place = field(default_factory=list)
+    lists: dict[str, list[Place]] = field(default_factory=dict)
+    """The files of `names` and `org_dict`."""
+    corrections: dict[str, list[str]] = field(default_factory=dict)
+    corrected: int = 0
+    """The vault's corrections, and the time of its last one."""
+
+
+def read_memory(red: Path) -> Memory | None:
+    try:
+        content = json.loads((red / STATE / _NAME).read_bytes())
+        if content.pop("version") != VERSION:
+            raise RunError(f"{_NAME} in RED is newer than this pii-mask reads; upgrade pii-mask")
+        return Memory(**content)
+    except FileNotFoundError:
+        return None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise RunError(f"{_NAME} in RED is damaged; delete it and run again") from None
+
+
+def write_memory(red: Path, memory: Memory) -> None:
+    text = json.dumps({"version": VERSION} | asdict(memory), ensure_ascii=False, indent=1)
+    write_whole(red / STATE / _NAME, text.encode(errors="backslashreplace"), private=True)
+
+
+def place_of(path: Path, red: Path) -> Place:
+    return [os.path.abspath(path), os.path.relpath(path, red)]
+
+
+def file_at(place: Place, red: Path) -> Path:
+    """Where the file is today. One that lay in RED has gone with it."""
+    absolute, beside = Path(place[0]), Path(os.path.normpath(red / place[1]))
+    return beside if beside.exists() and (beside.is_relative_to(red) or not absolute.exists()) else absolute

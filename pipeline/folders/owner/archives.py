@@ -1,0 +1,31 @@
+"""The folders that were read in place."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from pipeline.errors import NotFound
+from pipeline.folders.recovery import reconcile
+from pipeline.folders.withdraw import drop
+from pipeline.folders.workspace import Workspace
+from pipeline.system.files import real
+
+
+def archives(space: Workspace) -> dict[str, int]:
+    """How many files each has on record."""
+    rows = space.ledger.db.execute("SELECT root, count(*) FROM files WHERE length(root) GROUP BY root")
+    return {os.fsdecode(root): count for root, count in rows}
+
+
+def drop_archive(space: Workspace, path: Path) -> int:
+    """Take the copies of a file or folder outside RED out of GREEN, whether it still exists or not."""
+    places = {real(path), real(path.parent) / path.name}
+    with space.writing():
+        reconcile(space)
+        records = space.ledger.select("length(root)")
+        dropped = [each for each in records if any(map(Path(each.root, each.name).is_relative_to, places))]
+        if not dropped:
+            raise NotFound("no file outside RED is on record under that path; `pii-mask status` lists the archives")
+        drop(space, dropped)
+    return len(dropped)
