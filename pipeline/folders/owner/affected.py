@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pipeline.detect.spread import terms_in
 from pipeline.folders import green
 from pipeline.folders.ledger import UNLABELLED, Record, label_name
 from pipeline.folders.workspace import Workspace
-from pipeline.language.phrases import Phrases, words_of
+from pipeline.language.phrases import Phrases, stems, words_of
 from pipeline.language.view import View
 from pipeline.steps.read_back import text_shown
 from pipeline.vault import editing
+from pipeline.vault.hashes import phrase_hash
 
 _DIGIT_GAP = re.compile(r"(?<=\d)\D{1,3}(?=\d)")
 
@@ -68,8 +70,10 @@ def _behind_labels(space: Workspace, phrase: str, words: _Words) -> dict[str, se
         found = words.all if entry in named else words.part_of(" | ".join([entity.original, entity.key, *entity.forms]))
         for n in {entry.n, editing.number_of(vault, entry) or entry.n} if found else ():
             behind[label_name(entity.type, n)] |= found
-    # Nothing is known of an erased value, so it may be these words.
-    return behind | {label_name(*label): words.all for label in vault.reserved()}
+    # An erased value is known only by a hash. Other files that held one are spared: a rebuild would learn it again.
+    is_erased = phrase_hash(stems(phrase)) in vault.erased_phrases()
+    owners = vault.reserved() if is_erased else vault.owners(terms_in(View(phrase).text)).values()
+    return behind | {label_name(*label): words.all for label in owners if not vault.entry(*label)}
 
 
 def _held_over(space: Workspace, record: Record, words: _Words) -> bool:

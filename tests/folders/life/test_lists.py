@@ -8,7 +8,7 @@ from tests.folders.texts import CHAPEL
 @pytest.fixture(params=["names", "org-dict"])
 def listed(site, request):
     """A RED that was run with a list. Neither name is found without one."""
-    site.flag, site.name, site.other = request.param, "Результат", "Порядок"
+    site.flag, site.name, site.other = request.param, "Небосвод", "Горизонт"
     site.text = f"Нас радует {site.name}.\nНас радует {site.other}.\n{CHAPEL}"
     site.put("a.txt", site.text)
     site.run()
