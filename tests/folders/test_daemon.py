@@ -133,11 +133,11 @@ def test_a_mistyped_policy_is_waited_out_and_a_mended_one_applies(site):
         green_becomes(site, "a.txt.md")
         site.put("policy.yaml", "tipes: {PHONE: block}")
         site.put("b.txt", GLEB)
-        wait_for(lambda: "unknown key 'tipes'" in daemon.log())
+        wait_for(lambda: "line 1: unknown key" in daemon.log())
         assert list(site.published()) == ["a.txt.md"]
         site.put("policy.yaml", "types: {PHONE: block}")
         green_becomes(site, "b.txt.md")
-    assert daemon.log().count("tipes") == 1
+    assert daemon.log().count("unknown key") == 1
 
 
 def test_the_daemon_outlives_its_worker_and_does_not_spin_on_the_file(site):

@@ -9,7 +9,7 @@ from tests.folders.texts import CHAPEL
 def listed(site, request):
     """A RED that was run with a list. Neither name is found without one."""
     site.flag, site.name, site.other = request.param, "Небосвод", "Горизонт"
-    site.text = f"Нас радует {site.name}.\nНас радует {site.other}.\n{CHAPEL}"
+    site.text = f"Ушла в {site.name}.\nУшла в {site.other}.\n{CHAPEL}"
     site.put("a.txt", site.text)
     site.run()
     assert site.published() == {"a.txt.md": site.text}
