@@ -1,4 +1,3 @@
-
 from pipeline.detect.describe import describe
 from pipeline.places import vault_path
 from pipeline.steps.learning import give_labels

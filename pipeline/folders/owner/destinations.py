@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pipeline.errors import LayoutError
+from pipeline.errors import LayoutError, RunError
+from pipeline.folders.memory import read_memory
 from pipeline.places import STATE
 from pipeline.system.files import real
 from pipeline.system.peek import peek
@@ -66,7 +67,11 @@ def _reds_near(path: Path, named: Path | None) -> Iterator[Path]:
 
 
 def _greens_of(red: Path) -> list[Path]:
-    return [red / json.loads(value) for (value,) in peek(_ledger(red), "SELECT value FROM meta WHERE key = 'green'")]
+    """RED may have been moved, with its GREEN or without."""
+    places = [json.loads(value) for (value,) in peek(_ledger(red), "SELECT value FROM meta WHERE key = 'green'")]
+    with suppress(RunError, OSError):
+        places += memory.green if (memory := read_memory(red)) else ()
+    return [red / place for place in places]
 
 
 def _ledger(red: Path) -> Path:

@@ -32,6 +32,12 @@ def test_a_moved_red_corrects_its_real_green(chapel, green_beside):
     assert (files_in(beside), beside.exists(), chapel.problems()) == (others, bool(green_beside), set())
 
 
+def test_the_green_of_a_moved_red_still_takes_no_restored_text(chapel):
+    chapel.red.rename("red")
+    answer = chapel.put("answer.md", "[PERSON_1]", chapel.folder)
+    assert chapel.call("unmask", answer, "-o", chapel.green / "x.md").code == 2
+
+
 def test_red_and_green_moved_together_need_no_flag(chapel):
     chapel.red.rename("red")
     moved = chapel.green.rename("green")
