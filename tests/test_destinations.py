@@ -69,6 +69,12 @@ def test_a_mapping_is_not_put_beside_a_copy_in_green(desk):
     assert documents(desk) == before
 
 
+def test_green_is_known_after_red_has_moved_and_lost_its_ledger(desk):
+    desk.red = desk.red.rename(Path("safe").absolute())
+    (desk.red / ".pii-mask" / "ledger.sqlite").unlink()
+    assert run(WRITERS[0], desk.green / "x.md", desk) == 2
+
+
 def test_writing_to_a_hard_link_leaves_the_original(desk):
     os.link(desk.red / "Кадры/a.txt", "twin.html")
     assert run("report --html {} --red {red}", "twin.html", desk) == 0
