@@ -11,15 +11,15 @@ _LONGEST_HASH = 128  # SHA-512 in hex
 _LONGEST_TOKEN = 96  # SHA-512 in base64, with a prefix
 _JUNK = r"\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ufffd"
 _JUNK_CHARACTER = re.compile(f"[{_JUNK}]")
-_JUNK_CLUSTER = re.compile(rf"[{_JUNK}](?:[^{_JUNK}]{{0,64}}+[{_JUNK}])*+")
+_JUNK_CLUSTER = re.compile(rf"[{_JUNK}](?>[^{_JUNK}]{{0,64}}+[{_JUNK}])*+")
 _LOST_WORD = re.compile("\ufffd{3}")
 _DIGIT = r"[A-Za-z0-9+/_-]"
 _BREAK = r"\n[ \t>]{0,16}+"
 # A URL is matched only to be stepped over.
 _URL_OR_RUN = re.compile(rf"(?P<url>://[^\s\"'<>;,|]++)|(?<!{_DIGIT}){_DIGIT}{{16,}}+={{0,2}}")
 _WRAPPED = re.compile(
-    rf"(?<!{_DIGIT}){_DIGIT}{{40,}}+(?:{_BREAK}{_DIGIT}{{40,}}+)*+"
-    rf"(?:={{1,2}}|{_BREAK}(?:{_DIGIT}++={{1,2}}|(?:{_DIGIT}{{4}})++(?=\n|\Z)))?"
+    rf"(?<!{_DIGIT}){_DIGIT}{{40,}}+(?>{_BREAK}{_DIGIT}{{40,}}+)*+"
+    rf"(?:={{1,2}}|{_BREAK}(?:{_DIGIT}++={{1,2}}|(?>{_DIGIT}{{4}})++(?=\n|\Z)))?"
 )
 _LONG_ENOUGH = re.compile(rf"{_DIGIT}{{16}}")
 _HEX = re.compile(r"(?:0x)?[0-9A-Fa-f]+")

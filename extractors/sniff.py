@@ -49,13 +49,13 @@ _SIGNATURES = {
     "vcf": r"BEGIN:VCARD",
     "vtt": r"WEBVTT\b",
     "srt": r"\d+ *\r?\n\d+:\d\d:\d\d[,.]\d+ *-->",
-    "html": r"(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html)\b",
+    "html": r"(?:<\?xml[^>]*+>\s*+)?(?><!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html)\b",
     "xml": r"<\?xml\b",
 }
 _CHARSET = re.compile(rb"<(?:\?xml|meta)[^<>]*(?:encoding|charset)=[\"']?((?:windows|cp|koi|ibm)[\w-]+)", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"<(?:head|body|meta|style|table|div|p|h1)[\s>]", re.IGNORECASE)
-_JSON = re.compile(r'(?://.*+\s++)*+(?:\{\s*["}]|\[\s*[\[{"])')
-_MAIL_HEADER = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
+_JSON = re.compile(r'(?>//.*+\s++)*+(?:\{\s*["}]|\[\s*[\[{"])')
+_MAIL_HEADER = re.compile(r"(?:From .*\n)?(?>[\w-]+:.*\n(?>[ \t].*\n)*+)++", re.ASCII)
 _MAIL_ONLY = re.compile(
     r"^(?:MIME-Version|Message-ID|Received|Return-Path|Content-Transfer-Encoding):|=\?[\w-]+\?[BQ]\?",
     re.IGNORECASE | re.MULTILINE,

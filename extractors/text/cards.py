@@ -9,8 +9,8 @@ from extractors.document import Block, Document, Field, Omitted, Paragraph, Unre
 from extractors.encoding import decode
 from extractors.text.web import read_html
 
-_LINE = re.compile(r'(?:[\w-]+\.)?(?P<name>[A-Za-z][A-Za-z0-9-]*+)(?P<parameters>;(?:"[^"]*+"|[^":])*+)?:(?P<value>.*)')
-_PARAMETER = re.compile(r';([\w-]+)(?:=((?:"[^"]*+"|[^";])*+))?')
+_LINE = re.compile(r'(?:[\w-]+\.)?(?P<name>[A-Za-z][A-Za-z0-9-]*+)(?P<parameters>;(?>"[^"]*+"|[^":])*+)?:(?P<value>.*)')
+_PARAMETER = re.compile(r';([\w-]+)(?:=((?>"[^"]*+"|[^";])*+))?')
 _PIECE = re.compile(r"(?:\\.?|[^\\;])+")
 _MOMENT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z?))?")
 _ROLES = {"ORGANIZER": "organiser", "ATTENDEE": "attendee"}

@@ -26,9 +26,9 @@ _ROLES = {
 }
 _SHOWN = frozenset({"subject", "date"})
 _OPAQUE = re.compile(r"content-|mime-|dkim-|arc-|x-.*(?:dkim|spam|antispam)")
-_PERSON = re.compile(r'(?:"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|\([^()]*+\)|=\?[^?\s]++\?.\?[^?]*+\?=|[^,;])++')
+_PERSON = re.compile(r'(?>"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|\([^()]*+\)|=\?[^?\s]++\?.\?[^?]*+\?=|[^,;])++')
 _ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?[^?]*+\?="
-_ENCODED_RUN = re.compile(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+")
+_ENCODED_RUN = re.compile(rf"{_ENCODED_WORD}(?>\s*+{_ENCODED_WORD})*+")
 _NEXT_IN_MAILBOX = re.compile(rb"^From \S+ .*\n(?=[\w-]+:)", re.MULTILINE)
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 

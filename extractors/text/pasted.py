@@ -12,8 +12,8 @@ _TIMECODE = re.compile(r"[\[(]?\d{1,2}:\d\d")
 # What may be left of a text once its strings are taken out. NUL stands for each of them.
 _ATTRIBUTE = r"""[\w:.-]*\0=["']\0?["']|(?:xmlns[\w:.-]*|class|style)="\0?"|html"""
 _SETTING = r"""(?:version|encoding|charset|standalone|lang|border|colspan|rowspan)=["'][\w.-]{1,12}["']"""
-_TAGS = rf"(?:[\s\0]|<!\[CDATA\[|\]\]>|<[?!/]?[\w:.\0-]++(?:\s++(?:{_ATTRIBUTE}|{_SETTING}))*+\s*+[?/]?>)*+"
-_CUES = r"(?:[\s\0:]|WEBVTT|\d{1,5}\n|<v \0>|</?[vbiu]>)*+"
+_TAGS = rf"(?>[\s\0]|<!\[CDATA\[|\]\]>|<[?!/]?[\w:.\0-]++(?>\s++(?:{_ATTRIBUTE}|{_SETTING}))*+\s*+[?/]?>)*+"
+_CUES = r"(?>[\s\0:]|WEBVTT|\d{1,5}\n|<v \0>|</?[vbiu]>)*+"
 _MARKUP = {"csv": r"""(?:sep=)?[\s\0;,^~"'=]*+""", "xml": _TAGS, "html": _TAGS, "srt": _CUES, "vtt": _CUES}
 # Parts of the markup that are free text too: an XML closing tag's name, a namespace, a class.
 _IN_MARKUP = {

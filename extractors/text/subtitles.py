@@ -8,7 +8,7 @@ from extractors.clean import clean_controls
 from extractors.document import Block, Document, Field, Paragraph
 
 _TIME = r"(?:\d{1,3}:)?\d\d?:\d\d(?:[,.]\d{1,3})?"
-_TIMING = re.compile(rf"\s*({_TIME}\s*-->\s*{_TIME})(?:\s+[A-Za-z]+\d?:\S+)*+(.*)")
+_TIMING = re.compile(rf"\s*({_TIME}\s*-->\s*{_TIME})(?>\s+[A-Za-z]+\d?:\S+)*+(.*)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s([^<>]*)>")
 _TAG = re.compile(rf"</?(?:[biucv]|font|lang|ruby|rt)(?:[. ][^<>]*)?>|<{_TIME}>|\{{\\an\d\}}", re.IGNORECASE)
 _NAMED = re.compile(r"(?:- )?([^\W\d][^:,!?\n]{0,59}):\s+(.*)", re.DOTALL)

@@ -10,7 +10,7 @@ from pipeline.restore.restorer import Restorer
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _PHONE_OR_HANDLE = re.compile(r"\+[\d ().-]+(?:,? ?доб\.? ?\d+)?|@\w+")
 _HEADER = re.compile(
-    r'\s*+"?[\w№#][^,;\n]{0,60}(?P<separator>[,;])(?:(?![ ,;\d])[^,;\n]{1,60}+[,;]?)++(?<![.!?:])\r?\n'
+    r'\s*+"?[\w№#][^,;\n]{0,60}(?P<separator>[,;])(?>(?![ ,;\d])[^,;\n]{1,60}+[,;]?)++(?<![.!?:])\r?\n'
 )
 
 

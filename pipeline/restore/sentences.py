@@ -11,7 +11,7 @@ from pipeline.language.lexicon import morph
 from pipeline.restore.mentions import Mention
 from presets.words import word_file, words
 
-_TOKEN = re.compile(r"<br ?/?>|</?[a-z][a-z0-9]*+[^<>\n]{0,200}+>|\n|\t|[^\W_]++(?:-[^\W_]++)*+|[^\s*_`~\\#>]")
+_TOKEN = re.compile(r"<br ?/?>|</?[a-z][a-z0-9]*+[^<>\n]{0,200}+>|\n|\t|[^\W_]++(?>-[^\W_]++)*+|[^\s*_`~\\#>]")
 _CELL_TAG = re.compile(r"</?(?:t[dhr]|p|li|div|h\d|br)\b")
 _BULLETS = frozenset("-•–—+·")
 _STOPS = frozenset(".!?…")

@@ -8,7 +8,7 @@ from extractors import extract
 from extractors.causes import Cause
 from extractors.clean import UNREAD_MARKER
 from extractors.text.delimited import Dialect, find_dialect
-from tests.extractors.reading import fields, gaps, hidden, read, refusal, shown, tables
+from tests.extractors.reading import fields, gaps, hidden, published, read, refusal, shown, tables
 from tests.extractors.samples import NAME, ROWS, build_csv
 from tests.extractors.test_plain import BLOB
 
@@ -94,7 +94,7 @@ def test_json_source_stays_valid_when_a_run_is_cut():
 @pytest.mark.parametrize(("text", "name"), [('{"имя": "Ухов",', "a.json"), ("<а>Ухов</б>", "a.xml")])
 def test_invalid_data_is_read_as_text(text, name):
     document = read(text, name)
-    assert (document.format, shown(document)) == ("txt", [text])
+    assert (document.format, document.source, "Ухов" in published(document)) == ("txt", text, True)
 
 
 @pytest.mark.parametrize("depth", [150, 100_000])

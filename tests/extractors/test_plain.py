@@ -24,11 +24,12 @@ PIECES = [*"\n\n\n\t|;,:\"'[]#\\\r\0 ", "---\n", "|---|", "- ", "ключ: ", "�
 def test_the_strings_are_the_source_in_order_with_only_markup_between(start, pieces):
     document = read_text(start + "".join(pieces))
     at, between = 0, []
-    for text in document.texts():
-        found = document.source.index(text, at)
-        between.append(document.source[at:found].replace(UNREAD_MARKER, ""))
+    source = document.source.replace(UNREAD_MARKER, "\0")  # Or a text such as "[" would be found inside the marker.
+    for text in (text.replace(UNREAD_MARKER, "\0") for text in document.texts()):
+        found = source.index(text, at)
+        between.append(source[at:found])
         at = found + len(text)
-    assert not re.search(r"\w", "".join(between) + document.source[at:].replace(UNREAD_MARKER, ""))
+    assert not re.search(r"\w", "".join(between) + source[at:])
 
 
 def test_paragraphs_keep_their_markup_and_line_breaks():
