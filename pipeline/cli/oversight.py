@@ -36,9 +36,9 @@ def _status(args: argparse.Namespace) -> int:
 
     from pipeline.activity.log import RESULTS
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.memory import file_at
     from pipeline.folders.owner.archives import archives
     from pipeline.folders.owner.held_files import overview
+    from pipeline.folders.recovery.memory import file_at
 
     def when(time: int | None) -> str | None:
         return datetime.fromtimestamp(time).astimezone().isoformat(" ") if time else None

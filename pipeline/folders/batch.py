@@ -13,7 +13,7 @@ from pipeline import failures
 from pipeline.errors import LayoutError
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.progress import Result, Summary
-from pipeline.folders.recovery import reconcile
+from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.sources import Root, Source, is_ignored, missing, scan, snapshot, source_at
 from pipeline.folders.withdraw import drop, withdraw
 from pipeline.folders.workspace import Options, Workspace

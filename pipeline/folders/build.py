@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from pipeline import failures
 from pipeline.folders.green_names import readable_path
 from pipeline.folders.ledger import UNLABELLED, Record, digest_of, hash_terms, label_name
-from pipeline.folders.moves import follow_moves
 from pipeline.folders.publish import Publisher, Trace
 from pipeline.folders.quarantine_notes import printable
+from pipeline.folders.recovery.moves import follow_moves
 from pipeline.folders.slow_reads import Read, SlowReads
 from pipeline.folders.sources import Source, snapshot
 from pipeline.folders.spool import Slot, Spool

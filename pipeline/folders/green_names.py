@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from pipeline.folders.copies import Strays
 from pipeline.folders.ledger import Ledger, Record, fold
+from pipeline.folders.recovery.copies import Strays
 
 _MAX_NAME_BYTES = 240
 _MAX_PATH_BYTES = 800

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from pipeline.activity.log import Event
 from pipeline.folders import green
-from pipeline.folders.copies import Strays, note_copies
 from pipeline.folders.green_names import Namer
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.quarantine_notes import write_note
+from pipeline.folders.recovery.copies import Strays, note_copies
 from pipeline.folders.workspace import Workspace
 from pipeline.outcome import Outcome
 from pipeline.system.database import transaction

@@ -10,9 +10,9 @@ from itertools import islice
 
 from pipeline.activity.log import Event
 from pipeline.folders import green
-from pipeline.folders.copies import forget_copies
 from pipeline.folders.ledger import Record
 from pipeline.folders.quarantine_notes import write_note
+from pipeline.folders.recovery.copies import forget_copies
 from pipeline.folders.workspace import Workspace
 from pipeline.system.database import transaction
 from pipeline.vault import corrections

@@ -14,12 +14,12 @@ from typing import Any, Self
 
 from pipeline.activity.log import AuditLog, audit_path
 from pipeline.errors import LayoutError, NotFound
-from pipeline.folders import lists
-from pipeline.folders.copies import Strays
-from pipeline.folders.find_green import find_green, holds_any, published
 from pipeline.folders.ledger import Ledger
-from pipeline.folders.memory import Memory, place_of, read_memory, write_memory
 from pipeline.folders.progress import Listener
+from pipeline.folders.recovery import lists
+from pipeline.folders.recovery.copies import Strays
+from pipeline.folders.recovery.find_green import find_green, holds_any, published
+from pipeline.folders.recovery.memory import Memory, place_of, read_memory, write_memory
 from pipeline.folders.sources import Root, root_of
 from pipeline.places import POLICY, READING_LOCK, STATE, check_apart, prepare_red, vault_path
 from pipeline.settings import Settings, make_settings

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from pipeline.activity.log import Event
 from pipeline.detect.people.keys import detail
-from pipeline.errors import NotFound
+from pipeline.errors import LayoutError, NotFound
 from pipeline.failures import DOUBTS
 from pipeline.folders.ledger import Record
 from pipeline.folders.owner import corrections, held_files
@@ -24,6 +24,7 @@ from pipeline.server.refusals import Refusal
 from pipeline.server.rendering import render
 from pipeline.server.service import Served
 from pipeline.vault.editing import as_label
+from presets.policy import PolicyError
 
 _FILES_A_PAGE = 20
 _PEOPLE_SHOWN = 50
@@ -72,7 +73,7 @@ def correct(action: str, request: Request, form: Posted, service: Served) -> Res
     with service.workspace() as space:
         try:
             summary = _ACTIONS[action](space, form)
-        except NotFound as error:
+        except (NotFound, LayoutError, PolicyError) as error:
             raise Refusal(409, "cannot", str(error)) from None
         return _board(request, form, space, done=action, rebuilt=summary.files.total())
 

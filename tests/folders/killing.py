@@ -13,7 +13,8 @@ from pathlib import Path
 
 from pipeline.activity import log
 from pipeline.detect import warm_up
-from pipeline.folders import batch, build, copies, green, green_names, publish, recovery, withdraw
+from pipeline.folders import batch, build, green, green_names, publish, withdraw
+from pipeline.folders.recovery import copies, reconcile
 from pipeline.folders.workspace import Workspace
 from pipeline.steps import driver
 from pipeline.system import atomic
@@ -22,7 +23,7 @@ from pipeline.workers.tasks import perform
 
 WRITERS = {
     module.__file__
-    for module in (atomic, batch, build, copies, driver, green, green_names, log, publish, recovery, store, withdraw)
+    for module in (atomic, batch, build, copies, driver, green, green_names, log, publish, reconcile, store, withdraw)
 }
 
 

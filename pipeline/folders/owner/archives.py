@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from pipeline.errors import NotFound
-from pipeline.folders.recovery import reconcile
+from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.withdraw import drop
 from pipeline.folders.workspace import Workspace
 from pipeline.system.files import real

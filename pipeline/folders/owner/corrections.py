@@ -11,7 +11,7 @@ from pipeline.folders.batch import outdated, rebuild
 from pipeline.folders.ledger import Record, label_name
 from pipeline.folders.owner.affected import affected_by
 from pipeline.folders.progress import Summary
-from pipeline.folders.recovery import reconcile
+from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.withdraw import withdraw
 from pipeline.folders.workspace import Workspace
 from pipeline.vault import corrections, editing

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pipeline.errors import LayoutError, RunError
-from pipeline.folders.memory import read_memory
+from pipeline.folders.recovery.memory import read_memory
 from pipeline.places import STATE
 from pipeline.system.files import real
 from pipeline.system.peek import peek

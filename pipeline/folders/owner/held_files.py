@@ -15,7 +15,7 @@ from pipeline.folders.batch import rebuild
 from pipeline.folders.ledger import Record, digest_of
 from pipeline.folders.owner.corrections import take_out
 from pipeline.folders.progress import Summary
-from pipeline.folders.recovery import reconcile
+from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.sources import scan, snapshot, source_at
 from pipeline.folders.workspace import Workspace
 from pipeline.places import DAEMON_LOCK, STATE

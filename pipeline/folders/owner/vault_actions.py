@@ -13,13 +13,13 @@ from extractors.causes import Unreadable
 from pipeline.activity.log import Event
 from pipeline.errors import LayoutError, NotFound, VaultError
 from pipeline.folders.batch import rebuild
-from pipeline.folders.copies import note_all_copies
 from pipeline.folders.ledger import Record
 from pipeline.folders.owner.corrections import labels_of, one_entry
 from pipeline.folders.owner.destinations import Destination
 from pipeline.folders.progress import Summary
 from pipeline.folders.quarantine_notes import write_note
-from pipeline.folders.recovery import reconcile
+from pipeline.folders.recovery.copies import note_all_copies
+from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.sources import source_at
 from pipeline.folders.withdraw import drop, follow_vault
 from pipeline.folders.workspace import Workspace

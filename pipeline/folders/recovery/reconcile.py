@@ -10,10 +10,10 @@ import re
 from collections.abc import Collection, Iterable
 
 from pipeline.folders import green
-from pipeline.folders.copies import Strays, count_copies, note_all_copies, noted_copies
 from pipeline.folders.ledger import digest_of
-from pipeline.folders.memory import place_of
 from pipeline.folders.quarantine_notes import remove_other_notes
+from pipeline.folders.recovery.copies import Strays, count_copies, note_all_copies, noted_copies
+from pipeline.folders.recovery.memory import place_of
 from pipeline.folders.withdraw import follow_vault, withdraw
 from pipeline.folders.workspace import Workspace
 from pipeline.system.database import transaction

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from pipeline.folders import green
-from pipeline.folders.copies import noted_copies
 from pipeline.folders.ledger import Ledger, Record, digest_of
-from pipeline.folders.memory import Memory
+from pipeline.folders.recovery.copies import noted_copies
+from pipeline.folders.recovery.memory import Memory
 from pipeline.places import vault_path
 from pipeline.system.files import real
 from pipeline.vault.store import Vault

@@ -1,0 +1,1 @@
+"""What carries RED through restores, moves and losses. Start at `reconcile`."""
