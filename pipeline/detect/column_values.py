@@ -23,11 +23,12 @@ _CHECKS = (
     ("SNILS", snils.is_valid),
 )
 _UNIT_CODE = re.compile(r"[0-9]{3}-[0-9]{3}")
+_AGE = re.compile(r"[0-9]{1,2} (?:лет|года?)")
 _CHILDREN = re.compile(
     r"(?i)\b(?:реб[её]н|дет(?:и|ей|сад|ск)|мам[аы]|пап[аы]|родител|сын|доч[ьк]|класс\b|воспитан|учени[кц]|ясл|child|kid)"
     r"|\b1?[0-9] (?:лет|года?|мес)\b"
 )
-_NO_ARCHIVE_BEFORE, _TOO_RECENT = 2003, 2022
+_NO_ARCHIVE_BEFORE = 2003
 _FEWEST_MONTHS = 3
 
 
@@ -72,6 +73,11 @@ def are_unit_codes(sample: Sequence[str]) -> bool:
     return bool(sample) and all(map(_UNIT_CODE.fullmatch, sample))
 
 
+def are_ages(sample: Sequence[str]) -> bool:
+    """They make a list one of people, even where it has only their first names."""
+    return 2 * sum(_AGE.fullmatch(cell) is not None for cell in sample) > len(sample)
+
+
 class Column(NamedTuple):
     header: str
     kind: str | None
@@ -97,7 +103,7 @@ def birth_columns(columns: Sequence[Column], titles: Sequence[str] = ()) -> list
     births = [at for at, months in dated.items() if _are_births(months, columns[at], of_children)]
     room = 1 + of_children - sum(column.kind == "DOB" for column in columns)
     births.sort(key=lambda at: median(dated[at]))
-    return [at for at in births[: max(room, 0)] if median(dated[at]) < 12 * _TOO_RECENT or at == births[0]]
+    return [at for at in births[: max(room, 0)] if median(dated[at]) < 12 * birth.TOO_RECENT or at == births[0]]
 
 
 def _months(sample: Sequence[str]) -> list[int]:
@@ -116,4 +122,4 @@ def _are_births(months: list[int], column: Column, of_children: bool) -> bool:
     if column.kind == "PLAIN":
         return middle < _NO_ARCHIVE_BEFORE and last - first >= 3
     is_scattered = ordered[-1] - ordered[0] >= _FEWEST_MONTHS and months not in (ordered, ordered[::-1])
-    return (first < _TOO_RECENT or of_children) and (last > first or is_scattered)
+    return (first < birth.TOO_RECENT or of_children) and (last > first or is_scattered)

@@ -144,7 +144,7 @@ def _body_kinds(header: Row, announced: Kinds, rows: Sequence[Row], looks_like_n
         _settle(announced[column] if announced else None, sample, looks_like_name)
         for column, sample in enumerate(samples)
     ]
-    if not PEOPLE.isdisjoint(columns):
+    if not PEOPLE.isdisjoint(columns) or any(map(column_values.are_ages, samples)):
         columns = _beside_people(rows[0] if has_unknown_header else header, columns, samples)
         for column, kind in enumerate(columns[1:]):
             # Whatever heads the single words before the first names, they are the surnames.

@@ -40,7 +40,8 @@ cues:
     дду, договор* об образовани*, договор* на обучени*, договор* об оказании платн*, договор* на оказание платн*,
     брокерск* обслуживани*, брокерск* договор*, договор* брокерск*, депозитарн* договор*, договор* иис, доверительн* управлени*,
     генеральн* соглашени*, код* клиент*, код* инвестор*, код* абонент*, код* должник*, код* пациент*, клиентск* код*,
-    клиентск* номер*, торгов* код*, id клиента, client code, client id, customer id, личн* дел*, пенсионн* дел*, исполнительн* лист*,
+    клиентск* номер*, торгов* код*, id клиента, клиентск* id, номер* рамы, номер* двигателя, карт* постоянн* клиент*,
+    client code, client id, customer id, личн* дел*, пенсионн* дел*, исполнительн* лист*,
     залогов* билет*, и/б, тахограф*, материнск* капитал*, seaman s book,
     договор* гпх, идентификатор конференции, meeting id, zoom id, ni number, ssn, social security, national insurance, nino, nhs, driver s licen*, driver licen*, drivers licen*,
     driving licen*, id card, identity card, national id, insurance policy, policy number, policy no, medical record, mrn,
@@ -175,5 +176,5 @@ ordinals:
 # A cell or a field that says there is no value.
 blanks: >-
   нет не н д а б отсутствует отсутствуют указан указана указано указаны известен известно неизвестно неизвестен имеет имеется
-  предоставлен данных сведений информации итого всего уточнить уточняется тот же то совпадает скрыт да x х none null nil nan
+  предоставлен данных сведений информации итого всего уточнить уточняется тот же то там совпадает скрыт да x х none null nil nan
   n a na no yes not true false unknown total tbd undefined empty required optional string

@@ -44,6 +44,7 @@ def test_a_column_where_one_code_passes_by_chance_stays():
         ["12.04.20", "08.05.19", "03.01.20", "29.07.21"],
         ["2016-08-04", "2012-01-19", "2023-11-30", "2024-03-01"],
         ["5 мая 2014", "22 августа 2011", "3 января 2012", "17 октября 2017"],
+        ["19680214", "20190905", "19911207", "19750130"],
         ["14MAR78", "02SEP80", "27NOV16", "19JAN92"],
     ],
 )
@@ -74,6 +75,16 @@ def test_of_two_columns_of_dates_the_older_is_of_births():
     assert_masks(table(["ФИО", "Д1", "Д2"], gone(PEOPLE[:3]), hired, gone(born)))
     assert_masks(table(["ФИО", "Дата рождения", "Д2"], gone(PEOPLE[:3]), gone(born), hired))
     assert_masks(table(["ФИО", "Дата рождения", "Дети"], gone(PEOPLE[:3]), gone(born), gone(hired)))
+
+
+def test_a_column_of_ages_tells_that_the_rows_are_people():
+    assert_masks(
+        table(["", "", ""], ["а", "б", "в"], gone(["12.04.20", "08.05.20", "03.01.20"]), ["5 лет", "4 года", "5 лет"])
+    )
+
+
+def test_a_remark_in_a_column_of_addresses_stays():
+    assert_masks(table(["Адрес"], ["‹ул. Кирова, 14›", "там же", "по месту пребывания", "‹вербки›"]))
 
 
 def test_the_keys_of_records_are_judged_as_columns():

@@ -22,6 +22,7 @@ _LABELLED = re.compile(
     r"(?P<value>(?:[\w.«»-]{1,30}(?: [\w.«»-]{1,30}){0,3}, ?){0,6}?(?:[\w.«»-]{1,30} ){0,3}[а-я»]{3,30}),"
     r"(?= ?[0-9]{1,3}(?![0-9]|[ -]лет|-[яй]| ма[ря]))"
 )
+_REMARK = re.compile(r"(?:по|через|как|см\.|уточн[а-я]+|без|тот|та|весь) [а-я ]{2,40}")  # «по месту прописки»
 _TOWN = re.compile(r"(?:г\.|г |гор\.|город )|.* г\.?$")
 
 
@@ -35,7 +36,7 @@ def find_labelled(text: str, low: str) -> Iterator[Finding]:
 
 
 def find_in_cell(text: str, low: str) -> list[Finding]:
-    if _NOT_POSTAL.search(low):
+    if _NOT_POSTAL.search(low) or _REMARK.fullmatch(text):
         return list(scan.find(text, low))
     parts = [(part.start(), part.start() + len(part[0].rstrip())) for part in _PART.finditer(low)]
     spans: list[tuple[int, int]] = []

@@ -37,7 +37,7 @@ _FULL_NAME = re.compile(
     r"(?:[0-9] лет|[ ,:][0-9]{2} года?|вич|вна|чна|оглы|кызы|[а-я] [а-я]\. ?[а-я]\.(?=[ ,(]{1,3}$))[ ,;(|\t—–-]{1,12}$"
 )
 # After a name, a later date is a birth's too if a document's number follows it, as in a list of passengers.
-_AFTER_NAME = re.compile(r"(?:\)?[ ,;(/|·•\t—–-]{1,4}|(?P<line> ?\n{1,2}))(?=[0-9а-я])")
+_AFTER_NAME = re.compile(r"(?:\)?[ ,;:(/|·•\t—–-]{1,4}|(?P<line> ?\n{1,2}))(?=[0-9а-я])")
 _DOCUMENT_NEXT = re.compile(r"[ ,;/|\t]{1,3}(?:\ufffc{8}|св-во|свидетельство|снилс|полис|паспорт)")
 _CLAUSE_END = re.compile(r"(?: ?г\.| года)?(?: ?[,;)|/·•\n]|\.(?![0-9])|$)")
 _RELATIVE = re.compile(
@@ -45,6 +45,9 @@ _RELATIVE = re.compile(
     r"|отец|мать|брат|сестра)[ :,—–-]{1,4}(?:[а-я]+ ?){1,3}$"
 )
 _LATEST_UNASKED = 2009
+TOO_RECENT = 2022
+"""From this year on, a date beside a name is far likelier an event's than a birth's."""
+_COMPACT = re.compile(rf"({_YEAR})(0[1-9]|1[0-2])[0-3][0-9]")
 _DATE_TAIL = re.compile(r"(?: ?г(?:ода|\.)?|[ t]00:00(?::00)?)?")
 _HEADER_REST = re.compile(r"(?:  |\t|;| ?\|)[^0-9\n\0]{0,200}\n")
 _TABLE_END = re.compile(r"\n[\n\0]")
@@ -92,6 +95,8 @@ def normal_form(value: str) -> str:
 
 def month_of(value: str) -> int | None:
     """Months since year 0, if the value is a whole date and nothing else. A year of two digits is 1931 to 2030."""
+    if compact := _COMPACT.fullmatch(value):
+        return 12 * int(compact[1]) + int(compact[2]) - 1
     date = date_pattern().match(value)
     if not date or not _DATE_TAIL.fullmatch(value, date.end()):
         return None
@@ -141,6 +146,8 @@ def _is_birth(date: re.Match[str], joint: re.Match[str], before: str) -> bool:
     if not month:
         return False
     if month // 12 > _LATEST_UNASKED:
+        if joint[0] == " (" and date.string.startswith(")", date.end()) and month // 12 < TOO_RECENT:
+            return True
         return not joint["line"] and _DOCUMENT_NEXT.match(date.string, date.end()) is not None
     if joint["line"]:  # A signature is dated so too.
         return month // 12 < 2000

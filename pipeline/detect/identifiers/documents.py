@@ -44,6 +44,7 @@ _FORM = re.compile(
     r"[0-9](?<![\w.,/-].)[0-9] ?(?!ОТ|ПО|НА|ЗА|ДО|ШТ|КГ|КМ|ММ)[А-Я]{2} ?(?:№ ?)?[0-9]{6,7}(?<!000)(?![\w-]|[.,][0-9])"
     r"|[0-9](?<![\w.,/-].)[0-9] (?:№ ?)?2[0-9]{9}(?<!000)(?![\w-]|[.,][0-9])"
 )
+_FOREIGN_PASSPORT = re.compile(r"[A-Z](?<![\w-].)[A-Z] ?[0-9]{7}(?![\w-])")
 _WORK_RECORD = re.compile(r"К(?<=\bТК)-[IVX]{1,4} (?:№ ?)?[0-9]{7}(?![0-9])")
 _LETTERED = re.compile(
     r"[A-ZА-Я0-9](?<=[ №#\n].)(?<!\0\n.)(?=[A-ZА-Я/-]{0,12}(?<=[A-ZА-Я/-])[0-9]|[0-9/-]{0,12}[A-ZА-Я])"
@@ -71,10 +72,15 @@ def find_lettered(text: str, low: str) -> Iterator[Finding]:
         count = len(digits_of(code[0]))
         if len(code[0]) < 5 or count < 2 or code_of(code[0]).isdigit():
             continue
-        if number_context.cues_before(low, code.start())[:1] != [Cue("DOC", 0)]:
+        nearest = number_context.cues_before(low, code.start())[:1]
+        # A card with letters in its number is a patient's or a customer's.
+        if nearest != [Cue("DOC", 0)] and (nearest != [Cue("CARD", 0)] or count < 5):
             continue
         if not isin.end_around(low, code.start()) and not _WITH_YEAR.fullmatch(code[0]):
             yield Finding(*code.span(), "DOC", "document-cue", code_of(code[0]))
+    for number in _FOREIGN_PASSPORT.finditer(text):
+        if "паспорт" in low[max(0, number.start() - 50) : number.start()].rpartition("\0")[2]:
+            yield Finding(*number.span(), "PASSPORT", "passport-cue", code_of(number[0]))
     for form in _FORM.finditer(text):
         cues = number_context.cues_before(low, form.start())
         if (

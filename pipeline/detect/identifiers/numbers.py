@@ -132,6 +132,8 @@ def _by_cue(text: str, low: str, start: int, cues: list[Cue]) -> Finding | None:
     for rank, (meaning, gap) in enumerate(cues):
         if gap > _CUE_REACH or meaning in ("PLAIN", "TOPIC"):
             continue
+        if meaning == "PASSPORT" and low.startswith("0000", start):
+            continue  # As 1C numbers its documents.
         if meaning in ("DOC", "CONTRACT"):
             if found := documents.read_cued(text, low, start, Cue(meaning, gap)):
                 return found
@@ -168,7 +170,6 @@ def _fits_from_afar(meaning: str, low: str, start: int, end: int) -> bool:
         number_context.is_inside_code(low, start, end)
         or _THOUSANDS.fullmatch(low, start, end)
         or meaning == "UNIT_CODE"
-        or low.startswith("0000", start)  # As 1C numbers its documents.
     ):
         return False
     if meaning == "PHONE":

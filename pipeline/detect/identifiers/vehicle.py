@@ -8,6 +8,7 @@ from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers.digits import code_of
 
 _LETTER = "[авекмнорстухabekmhopctyx]"
+_CAPITAL = _LETTER.upper()
 _REGION = r"[ /|-]?[0-9]{2,3}(?: ?rus)?"
 # The patterns begin at a digit, which is quick to find, and look back for the letters.
 _CAR = re.compile(
@@ -25,6 +26,11 @@ _OTHER_CUE = re.compile(
     r"(?=[агкмнпрст])(?<![а-я])(?:(?P<plate>(?:полу)?прицеп|гос(?:\.|ударственн[а-я]{2,3})? ?(?:номер|рег|знак|№)"
     r"|г/н|грз|п/п|(?:рег[а-я.]{0,14}|номерн[а-я]{2,3}) ?знак)"
     r"|авто(?:моб|бус|\b)|машин|тягач|мото|трактор|скутер|снегоход|квадроцикл|погрузчик|такси|маршрутк|тс\b|а/м)"
+)
+# In capitals and in their printed groups, these need no cue. The last is a small boat's.
+_PRINTED_TAIL = re.compile(
+    rf"[0-9](?:(?<=\b{_CAPITAL}{{2}} .)[0-9]{{2,3}} [0-9]{{2}}|(?<![\w.,/-].)[0-9]{{3}} {_CAPITAL}{{2}} [0-9]{{2}}"
+    r"|(?<=\bР .)[0-9]-[0-9]{2} [А-Я]{2})(?![\w/-]|[ .,:][0-9])"
 )
 _VIN = re.compile(r"[A-Z0-9ХТАВЕКМНРС](?<!\w.)[A-Z0-9ХТАВЕКМНРС]{12}[0-9]{4}(?!\w)")
 _WORDS = frozenset(["км", "мм", "см", "кв", "на", "но", "не", "от", "то", "ок", "во", "со", "ак", "ам", "вт", "мс"])
@@ -48,6 +54,15 @@ def find(text: str, low: str) -> Iterator[Finding]:
             continue
         if cue["plate"] or not number_context.says_plain(number_context.cues_before(low, plate.start())):
             yield Finding(*plate.span(), "DOC", "plate", code_of(plate[0]).removesuffix("rus"))
+    for match in _PRINTED_TAIL.finditer(text):
+        start = match.start() - (2 if "-" in match[0] else 0 if match[0].count(" ") == 2 else 3)
+        is_plain = number_context.says_plain(number_context.cues_before(low, start))
+        if (
+            not is_plain
+            and _WORDS.isdisjoint(low[start : match.end()].split()[1:])
+            and not number_context.has_unit(low, match.end())
+        ):
+            yield Finding(start, match.end(), "DOC", "plate-shape", code_of(low[start : match.end()]))
     for match in _VIN.finditer(text):
         letters = sum(map(str.isalpha, match[0]))
         is_hexadecimal = re.fullmatch("[0-9A-F]+", match[0])
