@@ -10,8 +10,8 @@ from presets.words import word_file, words
 _REACH = 130
 _TOKEN = re.compile(r"[0-9]{1,2}:[0-9:.,]+|[а-я]/[а-я]{1,2}(?![а-я])|[a-zа-яі]+|[0-9]+|\ufffc+|\n+|[;!?|]")
 _NEXT_WORD = re.compile(r" ?(?:([₽$€£%¥₸])|\(?([a-zа-я]+)(?![a-zа-я]|/[сc]|\.[сc]| ?[:=]))")
-_NOTE = re.compile(r"(?: \(| [-—–] |[.,]? (?=(?:это|вот|мо[йяеи]|наша?) ))(?:(?:это|вот) )?([^\n\0\d,;)]{2,36})")
-_NUMBER_AHEAD = re.compile(r"[^\n\0\d,;)]{0,4}[0-9]")  # The cue is that number's.
+_NOTE = re.compile(r"(?: \(| [-—–] |[.,]? (?=(?:это|вот|мо[йяеи]|наша?) ))(?:(?:это|вот) )?([^\n\0\d.,;)]{2,36})")
+_NUMBER_AHEAD = re.compile(r"(?:(?<![а-я]{5})\.)?[^\n\0\d.,;)]{0,4}[0-9]")  # The cue is that number's.
 _DAY, _MONTH, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0?[1-9]|1[0-2])", "(?:1[89]|20)[0-9]{2}"
 _DATE_OR_TIME = re.compile(
     rf"""(?:{_DAY}([./-]){_MONTH}\1{_YEAR}|{_MONTH}/{_DAY}/{_YEAR}|{_YEAR}([./_-]){_MONTH}\2{_DAY}

@@ -19,6 +19,9 @@ _SMALL_TABLE = 300
 _WIDEST_FORM = 8
 _PRIVATE = frozenset(["DOB", "PASSPORT", "SNILS", "SURNAME"])
 _CONTRACT = re.compile(r"(?:№|номер) ?договора|договор(?: №)?|contract(?:[ _]?(?:no|number))?")
+_CONTRACT_LABEL = re.compile(r"(?i)(?:(?:дата и )?(?:№|номер)(?: и дата)? )?(?:договора?|соглашени[ея])(?: №)?:?")
+_CLIENT_LABEL = re.compile(r"(?i)(?:клиент|инвестор|пациент|абонент|заемщик|заёмщик|ф\W*и\W*о\W*(?:клиента)?):?")
+_BROKERAGE = re.compile(r"(?i)брокер|код клиента")
 _HOLDERS = frozenset(["PERSON", "PARTY", "ORG", "ITEM"])
 _VALUE_SIGN = re.compile(
     r"^[+(]?[0-9]{3}|[0-9]{5}|@|://|[«\"][А-ЯA-Z]|\b(?:ООО|ОАО|ЗАО|ПАО|АО)\b|^ИП "
@@ -280,6 +283,22 @@ def _form_kinds(rows: Sequence[Row], looks_like_name: NameTest) -> list[Kinds]:
                 kind = "DOB"
             row_kinds[1:] = [kind] * (len(row) - 1)
         kinds.append(row_kinds)
+    return _with_private_contracts(rows, kinds, looks_like_name)
+
+
+def _with_private_contracts(rows: Sequence[Row], kinds: list[Kinds], looks_like_name: NameTest) -> list[Kinds]:
+    """In a form about one person, or a broker's client, the contract is theirs."""
+    filled = [[column for column, cell in enumerate(row) if cell] for row in rows[:_SMALL_TABLE]]
+    pairs = [(index, *pair) for index, columns in enumerate(filled) for pair in pairwise(columns)]
+    contracts = [(index, value) for index, label, value in pairs if _CONTRACT_LABEL.fullmatch(rows[index][label])]
+    is_private = contracts and any(
+        kinds[index][value] in _PRIVATE
+        or (_CLIENT_LABEL.fullmatch(rows[index][label]) and looks_like_name(rows[index][value]))
+        or _BROKERAGE.search(rows[index][label])
+        for index, label, value in pairs
+    )
+    for index, value in contracts if is_private else ():
+        kinds[index] = ["DOC" if column == value else kind for column, kind in enumerate(kinds[index])]
     return kinds
 
 

@@ -36,9 +36,10 @@ _ODD_CHARACTER = re.compile(f"[{''.join(_SAME_LENGTH)}]")
 _TYPED_QUOTES = re.compile(r"<<([А-я][^<>\n]{0,80})>>")
 # A scan's «15.О6.1998». Two such letters in a row are more likely a number plate's.
 _LETTER_FOR_ZERO = re.compile(r"О(?:(?<=[0-9].)(?=[.-]?[0-9])|(?<=[0-9][.-].)(?=[0-9]))")
-_MAY_BE_ZERO = re.compile(r"[ОоOo](?:(?<=[0-9].)|(?=[0-9])|(?<=[0-9][ -].)[ОO](?!\w))")
+_MAY_BE_ZERO = re.compile(r"[ОоOo](?:(?<=[0-9].)|(?=[0-9])|(?<=[0-9][ -].)[ОO](?:(?!\w)|[ОO][ -][0-9]))")
 _DIGITS_AND_LETTERS = re.compile(
-    r"(?<!\w)(?=[ОоOo]{0,2}[0-9])(?:[ ()-]{0,3}(?:[ОоOo]{0,4}[0-9](?:[0-9ОоOo]{0,24})|[ОO]{2})(?!\w)){1,10}"
+    r"(?<!\w)(?=[ОоOo]{0,2}[0-9])(?:[ ()-]{0,3}(?:[ОоOo]{0,4}[0-9](?:[0-9ОоOo]{0,24})|[ОO]{2}"
+    r"|(?<![0-9]{5} )[ОO]{3}(?=[ -][0-9]{2}))(?!\w)){1,10}"
 )
 _TO_ZERO = str.maketrans("ОоOo", "0000")
 

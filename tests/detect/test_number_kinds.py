@@ -29,6 +29,8 @@ KINDS = {
 ⟦INN 7104 512 367⟧ (ИНН)
 ⟦PHONE 41 76 32⟧ это домашний телефон
 ⟦DOC 7154 210839⟧ — полис
+⟦PASSPORT 4509 / 112233⟧ — серия и номер паспорта. 8 мая заберу
+512367 - тел. ⟦PHONE 41-76-32⟧
 512367 - заказ, 45 000 - карта, 512-368 - паспорт потерян
 512367. Мой паспорт ⟦PASSPORT 7014 512368⟧
 """,
@@ -109,7 +111,9 @@ def test_the_value_is_found_whole_and_the_gate_doubts_nothing_else(case):
     assert list(doubtful_numbers(View(MARK.sub("[DOC_1]", case)).text, IDENTIFIERS)) == []
 
 
-@pytest.mark.parametrize("phone", ["+7 9ОО 555-О1-32", "8 9OO 555 O1 32", "89оо555о132", "8 902 555-ОО-32"])
+@pytest.mark.parametrize(
+    "phone", ["+7 9ОО 555-О1-32", "8 9OO 555 O1 32", "89оо555о132", "8 902 555-ОО-32", "+7 912 ООО-44-18"]
+)
 @pytest.mark.parametrize("text", ["жду, {} вечером", "| Телефон |\n| --- |\n| {} |"])
 def test_a_phone_with_letters_for_zeros_goes_whole(phone, text):
     assert masked(text.format(phone)) == text.format("+7 000 000-00-01")
@@ -140,6 +144,21 @@ def test_letters_typed_for_zeros_go_with_their_number(text):
 )
 def test_a_masked_contract_number_goes_where_it_is_repeated(text):
     assert_masks(text)
+
+
+def test_a_brokers_report_has_one_contract_the_clients():
+    assert_masks(
+        "# Отчёт брокера\n\nКлиент: ‹Тучин Глеб Ильич› / ‹4K71Z›\n\nНомер договора: ‹71204-БФ› от 03.02.2021\n\n"
+        "Субсчет: ‹3071-55›, по договору 2021 года"
+    )
+    assert_masks("Номер договора: 71204-БФ от 03.02.2021")
+
+
+@pytest.mark.parametrize(("client", "number"), [("‹Тучин Глеб Ильич›", "‹7712/21›"), ("ООО «‹Вектор›»", "7712/21")])
+def test_the_contract_in_a_form_goes_if_the_client_is_a_person(client, number):
+    assert_masks(
+        f"| Клиент | {client} |\n| --- | --- |\n| Номер договора | {number} от 03.02.2021 |\n| Валюта | рубль |"
+    )
 
 
 @pytest.mark.parametrize("dummy", ["1000000000", "7700000000", "9999999999", "500000000000"])

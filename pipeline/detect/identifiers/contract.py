@@ -19,8 +19,16 @@ _MENTION = re.compile(
     rf"(?:№ ?|(?=\w{{1,8}}[/-]\w)){_NUMBER}(?![\w/-]|\.[0-9])"
 )
 _A_PERIOD = re.compile(r"(?:19|20)[0-9]{2}[/-](?:19|20)[0-9]{2}|[0-9]{1,2}-[а-я]{3,}")
+_YEAR_OR_PERIOD = re.compile(rf"(?:19|20)[0-9]{{2}}|{_A_PERIOD.pattern}")
 _SENTENCE_END = re.compile(r"[\n\0;!?]|(?<=[а-я»)]{4})\. (?=[А-Я])")
 _COMPANY = re.compile(r"\b(?:ООО|[ОЗП]?АО|ИП)\b|[Пп]оставщик|[Кк]онтрагент|[Кк]омпани")
+# A broker's report has one contract, the client's, though it names the broker and many issuers.
+_BROKERAGE = re.compile(r"(?i)отчет[а-я]{0,2} брокера|брокерск[а-я]{2,3} (?:отчет|обслуживани)")
+_OF_INVESTOR = re.compile(
+    r"(?:(?i:договор|соглашени|субсчет|счет клиента)[а-яА-Я]{0,2}[ :*№]{1,6}"
+    r"|(?i:клиент|инвестор):[^\n\0\d]{5,70}[/(] ?)"
+    rf"{_NUMBER}(?![\w/-]|[.,][0-9])"
+)
 _REACH = 80
 
 
@@ -28,15 +36,16 @@ def find_private(
     text: str, people: Sequence[int], organisations: Sequence[int], *, passport: bool
 ) -> Iterator[Finding]:
     """`people` and `organisations` are where those are named, in order. `passport` says that the document gives one."""
-    findings = list(_private(text, people, organisations, passport))
-    yield from findings
-    starts = {found.start for found in findings}
-    yield from (found for found in repeats.find(text, findings) if found.start not in starts)
+    findings = {found.start: found for found in _private(text, people, organisations, passport)}
+    yield from ({found.start: found for found in repeats.find(text, findings.values())} | findings).values()
 
 
 def _private(text: str, people: Sequence[int], organisations: Sequence[int], passport: bool) -> Iterator[Finding]:
     for title in _TITLE.finditer(text) if passport else ():
         yield _finding(title)
+    if ("рокер" in text or "РОКЕР" in text) and _BROKERAGE.search(text):
+        numbers = (each for each in _OF_INVESTOR.finditer(text) if not _YEAR_OR_PERIOD.fullmatch(each["number"]))
+        yield from map(_finding, numbers)
     for mention in _MENTION.finditer(text):
         start, end = _sentence_around(text, mention)
         if _A_PERIOD.fullmatch(mention["number"]) or _COMPANY.search(text, start, end):

@@ -25,10 +25,11 @@ _INDEX = re.compile(
     r"(?<![\w/.-])(?:(?P<usual>0?[125]а?|1[123]|22|33а?|88а?|м)|[0-9]{1,2}[а-я]{0,2}|[0-9]{2}ап|ф[0-9]{2})$"
 )
 _IN_COURT = re.compile(r"\b(?:дел[оауе]м?|суд|иск|производств|материал|жалоб|заседани|приговор|решени)")
-_CUED = re.compile(
-    r"(?=[дкп])(?<![а-я])(?:дел[оауе]м?|кусп|производств[оау](?= №))[ :*\n]{0,3}(?:(?:№|n|номер) ?)?"
+_NUMBER = (
+    r"[ :*\n]{0,3}(?:(?:№|n|номер) ?)?"
     r"(?P<number>(?=[\w/-]{0,4}[0-9])[0-9a-zа-я]{1,20}(?:[/-][0-9a-zа-я]{1,12}){0,5})(?![\w/]|[.,:][0-9])"
 )
+_CUED = tuple(re.compile(cue + _NUMBER) for cue in ("дел(?<![а-я]...)[оауе]м?", "кусп", "производств[оау](?= №)"))
 _CASE_LIKE = re.compile(rf"[0-9]{{6,20}}(?<!000)|.*-.*/{_YEAR}|.*[0-9]{{3}}/{_YEAR}|[0-9]+-[а-я]{{2,3}}[0-9]{{2}}-.+")
 
 
@@ -39,7 +40,7 @@ def find(text: str, low: str) -> Iterator[Finding]:
     for tail in _NOTARIAL_TAIL.finditer(low):
         if notary := _NOTARY.search(low, max(0, tail.start() - 8), tail.start()):
             yield _finding(low, notary.start(), tail.end(), "notarial-entry")
-    for cued in _CUED.finditer(low):
+    for cued in (match for pattern in _CUED for match in pattern.finditer(low)):
         is_report = cued[0].startswith("кусп") and len(cued["number"]) > 2
         if (is_report or _CASE_LIKE.fullmatch(cued["number"])) and not _is_a_date_or_sum(low, cued.start("number")):
             yield _finding(low, *cued.span("number"), "court-case")

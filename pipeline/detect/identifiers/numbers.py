@@ -29,6 +29,7 @@ _FIRM_BEFORE = re.compile(
     r"|[»\"\w] (?:ООО|[ОЗП]?АО))[ ,;(/\t—–-]{1,4}$"
 )
 _FRACTION_OF_TIME = re.compile(r"(?<=[0-9]:)[0-5][0-9][.,][0-9]{1,6}(?![0-9])")
+_WHOLE_CELL = re.compile(r"(?<=\0\n)[0-9]{1,30}\n\0")
 _ANY_GROUPS = re.compile(r"[0-9](?:[ ()/.№–—-]{0,3}[0-9]){5,21}(?![0-9])")
 _ISSUED = re.compile(r"паспорт|выдан[^\n]{0,40}(?:мвд|фмс|овд|увд)")
 _GLUED_SERIES = re.compile(r"(?:[0-9]{1,3}[a-zа-я]{1,3}|\b[a-z]{1,2})$")
@@ -78,7 +79,8 @@ def read_number(text: str, low: str, start: int) -> Finding | int:
     is_plain = number_context.says_plain(cues)
     found = _by_cue(text, low, start, cues[:1] if is_plain else cues) or _by_sure_shape(low, start)
     if not found and not number_context.surely_says_plain(cues, low, start):
-        found = _by_cue_after(low, start) or _by_owner(text, low, start)
+        is_whole_cell = _WHOLE_CELL.match(low, start) is not None
+        found = None if is_whole_cell else _by_cue_after(low, start) or _by_owner(text, low, start)
         is_plain = is_plain and not found
         found = found or _by_shape(low, start)
         # «Груз примет Олег 89001234567»: words after a harmless cue may have changed the subject.
@@ -104,7 +106,7 @@ def _by_cue_after(low: str, start: int) -> Finding | None:
 
 def _by_owner(text: str, low: str, start: int) -> Finding | None:
     """Beside a name, a number needs its shape alone: a card after a person, an INN after a firm."""
-    before = max(0, start - 90)
+    before = max(0, start - 90, low.rfind("\0", max(0, start - 90), start))
     groups = card.FOUR_GROUPS.match(low, start)
     if groups and groups[0].count("00") < 4 and not card.PRINTED.match(low, start):
         is_owned = _NAME_BEFORE.search(text, before, start) or _NAME_AFTER.match(text, groups.end())

@@ -1,5 +1,6 @@
 """Runs every format over a text, the surest first."""
 
+import re
 from collections.abc import Iterable
 
 from pipeline.detect import addresses
@@ -45,6 +46,9 @@ _FINDERS = (
     spoken.find,
     handle.find,
 )
+# Most of a large table is figures, and only these can find anything there.
+_FIGURE_FINDERS = (court.find, uid.find, ip.find, card.find, documents.find, documents.find_lettered, numbers.find)
+_LETTER = re.compile(r"[^\0-?]")  # Or any sign but the common punctuation.
 _RESUME_FINDERS = (*_FINDERS[:3], resume.find, *_FINDERS[3:])
 
 
@@ -60,7 +64,7 @@ def find_identifiers(text: str, *, in_resume: bool = False) -> list[Finding]:
                 covered[found.start : found.end] = b"\1" * (found.end - found.start)
                 findings.append(found)
 
-    for find in _RESUME_FINDERS if in_resume else _FINDERS:
+    for find in _RESUME_FINDERS if in_resume else _FINDERS if _LETTER.search(text) else _FIGURE_FINDERS:
         add(find(text, low))
     add(repeats.find(text, findings[:]))
     return findings

@@ -8,16 +8,16 @@ from pipeline.detect.finding import Finding
 from pipeline.detect.identifiers.digits import code_of
 
 _LETTER = "[авекмнорстухabekmhopctyx]"
-_CAPITAL = _LETTER.upper()
 _REGION = r"[ /|-]?[0-9]{2,3}(?: ?rus)?"
 # The patterns begin at a digit, which is quick to find, and look back for the letters.
 _CAR = re.compile(
     rf"[0-9](?:(?<=\b{_LETTER}.)|(?<=\b{_LETTER} .))[0-9]{{2}} ?{_LETTER}{{2}}(?P<region>{_REGION})?(?!\w)"
 )
-# Trailers, buses and taxis; motorcycles and tractors; the police; the neighbouring countries.
+# Trailers, buses and taxis; motorcycles and tractors; the police; boats; the neighbouring countries.
 _OTHER = re.compile(
     rf"(?<![\w.,/-])(?:{_LETTER}{{2}} ?[0-9]{{3,4}}{_REGION}|[0-9]{{4}} ?{_LETTER}{{2}}{_REGION}"
     rf"|{_LETTER} ?[0-9]{{4}} [0-9]{{2,3}}|[0-9]{{2}} ?{_LETTER}{{2}} ?[0-9]{{4}}"
+    r"|р [0-9]{2}-[0-9]{2} [а-я]{2}"
     rf"|[0-9]{{4}} ?[a-zавекмнорстхі]{{2}}-[1-7]|[0-9]{{3}} ?[a-z]{{3}} ?[0-9]{{2}}"
     rf"|[a-zавекмнорстхі]{{2}} ?[0-9]{{4}} ?[a-zавекмнорстхі]{{2}})(?![\w/-]|[.,:][0-9]| [0-9]{{3}})"
 )
@@ -27,10 +27,11 @@ _OTHER_CUE = re.compile(
     r"|г/н|грз|п/п|(?:рег[а-я.]{0,14}|номерн[а-я]{2,3}) ?знак)"
     r"|авто(?:моб|бус|\b)|машин|тягач|мото|трактор|скутер|снегоход|квадроцикл|погрузчик|такси|маршрутк|тс\b|а/м)"
 )
-# In capitals and in their printed groups, these need no cue. The last is a small boat's.
-_PRINTED_TAIL = re.compile(
-    rf"[0-9](?:(?<=\b{_CAPITAL}{{2}} .)[0-9]{{2,3}} [0-9]{{2}}|(?<![\w.,/-].)[0-9]{{3}} {_CAPITAL}{{2}} [0-9]{{2}}"
-    r"|(?<=\bР .)[0-9]-[0-9]{2} [А-Я]{2})(?![\w/-]|[ .,:][0-9])"
+# In capitals and in their printed groups, these need no cue.
+_PRINTED = re.compile(r"[А-Я]{2} [0-9]{3,4} [0-9]{2}|[0-9]{4} [А-Я]{2} [0-9]{2}|Р [0-9]{2}-[0-9]{2} [А-Я]{2}")
+_BY_LETTERS = re.compile(
+    r"[0-9](?<![0-9].)(?:(?:(?<=\b[a-zа-я].)|(?<=\b[a-zа-я] .)|(?<=\b[a-zа-я]{2}.)|(?<=\b[a-zа-я]{2} .))[0-9][0-9-]"
+    r"|[0-9]{1,3} ?[a-zа-я]{2,3}[ /|-]?[0-9])"
 )
 _VIN = re.compile(r"[A-Z0-9ХТАВЕКМНРС](?<!\w.)[A-Z0-9ХТАВЕКМНРС]{12}[0-9]{4}(?!\w)")
 _WORDS = frozenset(["км", "мм", "см", "кв", "на", "но", "не", "от", "то", "ок", "во", "со", "ак", "ам", "вт", "мс"])
@@ -45,24 +46,10 @@ def find(text: str, low: str) -> Iterator[Finding]:
         may_be_words = " " in value[:6] and not text[start : match.end()].isupper()
         if is_cued and _WORDS.isdisjoint(value.split()) if may_be_words else is_cued or match["region"]:
             yield Finding(start, match.end(), "DOC", "plate", code_of(value).removesuffix("rus"))
-    for cue in _OTHER_CUE.finditer(low):
-        plate = _OTHER.search(low, cue.end(), cue.end() + 70)
-        if not plate or plate.start() > cue.end() + 50 or "\0" in low[cue.end() : plate.start()]:
-            continue
-        is_written_so = text[plate.start() : plate.end()].isupper()
-        if not (is_written_so or (cue["plate"] and _WORDS.isdisjoint(plate[0].split()))):
-            continue
-        if cue["plate"] or not number_context.says_plain(number_context.cues_before(low, plate.start())):
-            yield Finding(*plate.span(), "DOC", "plate", code_of(plate[0]).removesuffix("rus"))
-    for match in _PRINTED_TAIL.finditer(text):
-        start = match.start() - (2 if "-" in match[0] else 0 if match[0].count(" ") == 2 else 3)
-        is_plain = number_context.says_plain(number_context.cues_before(low, start))
-        if (
-            not is_plain
-            and _WORDS.isdisjoint(low[start : match.end()].split()[1:])
-            and not number_context.has_unit(low, match.end())
-        ):
-            yield Finding(start, match.end(), "DOC", "plate-shape", code_of(low[start : match.end()]))
+    for digits in _BY_LETTERS.finditer(low):
+        plate = _OTHER.search(low, max(0, digits.start() - 3), digits.start() + 25)
+        if plate and plate.start() <= digits.start() and (rule := _other_plate_rule(text, low, plate)):
+            yield Finding(*plate.span(), "DOC", rule, code_of(plate[0]).removesuffix("rus"))
     for match in _VIN.finditer(text):
         letters = sum(map(str.isalpha, match[0]))
         is_hexadecimal = re.fullmatch("[0-9A-F]+", match[0])
@@ -72,3 +59,17 @@ def find(text: str, low: str) -> Iterator[Finding]:
             and not number_context.says_plain(number_context.cues_before(low, match.start()))
         ):
             yield Finding(*match.span(), "DOC", "vin", code_of(match[0]))
+
+
+def _other_plate_rule(text: str, low: str, plate: re.Match[str]) -> str | None:
+    start, end = plate.span()
+    cues = list(_OTHER_CUE.finditer(low[max(0, start - 60) : start].rpartition("\0")[2]))
+    is_words = not _WORDS.isdisjoint(plate[0].split())
+    if any(cue["plate"] for cue in cues):
+        return "plate" if text[start:end].isupper() or not is_words else None
+    if not text[start:end].isupper() or number_context.says_plain(number_context.cues_before(low, start)):
+        return None
+    if cues:
+        return "plate"
+    is_count = number_context.has_unit(low, end) or (is_words and plate[0][0].isdigit())
+    return "plate-shape" if _PRINTED.fullmatch(text, start, end) and not is_count else None
