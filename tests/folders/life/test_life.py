@@ -49,6 +49,7 @@ POLICIES = ["", "always_hide: [смета]", "types: {PASSPORT: block}", "max_wi
 texts = st.lists(st.sampled_from(list(LINES)), min_size=1, max_size=4).map(lambda lines: "\n\n".join(lines) + "\n")
 names = st.sampled_from(NAMES)
 corrections = st.tuples(st.sampled_from(["hide", "allow"]), st.sampled_from([*VALUES, *WORDS]))
+restores = st.sampled_from(["red", "vault", "vault without ledger"])
 picks = st.integers(0, 59)
 
 
@@ -132,7 +133,7 @@ class Life(RuleBasedStateMachine):
         self.backup = folder, self.archive, set(self.known), made, self.policy, self.listed
 
     @precondition(lambda self: self.backup)
-    @rule(what=st.sampled_from(["red", "vault", "vault without ledger"]), text=texts)
+    @rule(what=restores, text=texts)
     def restore(self, what, text):
         folder, archive, self.known, made, policy, listed = self.backup
         self.backup = None
@@ -164,6 +165,15 @@ class Life(RuleBasedStateMachine):
             held = self.site.call("quarantine", "corrections", "--json").lines[0]
             assert hidden <= set(held["always_hide"])
             self.take_back_all(held)
+
+    @rule(what=restores, name=names, text=texts, people=st.permutations(list(LINES)[: len(PEOPLE)]))
+    def lose_a_day(self, what, name, text, people):
+        """Left to chance, few lives would meet somebody new both before a restore and after it."""
+        strangers = sorted(people, key=lambda line: LINES[line] in self.meanings.values())
+        self.back_up()
+        self.add_or_edit(name, f"{strangers[0]}\n\n{text}", in_archive=False)
+        self.promises_hold()
+        self.restore(what, f"{strangers[1]}\n")
 
     @rule()
     def lose_the_ledger(self):
@@ -334,7 +344,7 @@ def test_the_promises_hold_through_an_owners_life(site, capsys, monkeypatch):
         return Life(Site(site.folder / f"life-{next(lives)}", capsys))
 
     played = settings(
-        max_examples=int(os.environ.get("PII_MASK_LIVES", "16")),
+        max_examples=int(os.environ.get("PII_MASK_LIVES", "14")),
         stateful_step_count=25,
         phases=[Phase.generate],
         deadline=None,
