@@ -24,7 +24,7 @@ _A4_INCHES = 11.7
 def read_image(data: bytes) -> Document:
     import PIL.Image
 
-    from extractors.pdf.reading_order import lay_out
+    from extractors.pdf.layout.reading_order import lay_out
 
     try:
         # Pillow's warnings can quote the file's tags.

@@ -1,4 +1,4 @@
-"""PDF files. `pages` decides what each page says, and `layout` puts it in reading order."""
+"""PDF files. `pages` decides what each page says, and `layout/` puts it in reading order."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def read_pdf(data: bytes) -> Document:
     import pypdfium2 as pdfium
 
     from extractors.pdf.annotations import read_side_parts
-    from extractors.pdf.reading_order import lay_out
+    from extractors.pdf.layout.reading_order import lay_out
 
     with _PDFIUM:
         try:

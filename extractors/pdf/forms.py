@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from extractors.document import Field
 from extractors.pdf.annotations import Entry
-from extractors.pdf.grids import find_grids
-from extractors.pdf.lines import split_lines
+from extractors.pdf.layout.grids import find_grids
+from extractors.pdf.layout.lines import split_lines
 from extractors.pdf.model import Inset, Line, Sheet, Word
 
 _LONGEST_LABEL = 8

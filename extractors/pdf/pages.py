@@ -18,8 +18,8 @@ from extractors.pdf.drawing import Drawing, read_drawing
 from extractors.pdf.forms import add_entries
 from extractors.pdf.frame import Frame
 from extractors.pdf.glyphs import read_layer
-from extractors.pdf.joins import join_lines
-from extractors.pdf.lines import whole_lines
+from extractors.pdf.layout.joins import join_lines
+from extractors.pdf.layout.lines import whole_lines
 from extractors.pdf.model import Box, Inset, Sheet, Word
 from extractors.pdf.scans import DPI, MOST_PIXELS, Scanner
 

@@ -7,7 +7,7 @@ import re
 from extractors.causes import Cause
 from extractors.document import Block, Table, Unread
 from extractors.pdf.confidence import is_poor
-from extractors.pdf.joins import join_lines
+from extractors.pdf.layout.joins import join_lines
 from extractors.pdf.model import Cell, Grid, Piece
 
 _TALLEST_HEADER = 5

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from extractors.pdf.lines import drawn_lines, whole_lines
+from extractors.pdf.layout.lines import drawn_lines, whole_lines
 from extractors.pdf.model import Box, Cell, Grid, Word
 
 _SNAP = 2.5

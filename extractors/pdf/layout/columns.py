@@ -10,9 +10,9 @@ from operator import or_
 from statistics import median
 from typing import NamedTuple
 
-from extractors.pdf.lines import GUTTER, group_rows, merge_lines
+from extractors.pdf.layout.lines import GUTTER, group_rows, merge_lines
+from extractors.pdf.layout.paragraphs import carries_over, flow, is_full, runs_on
 from extractors.pdf.model import Box, Cell, Grid, Line, Passage, Piece
-from extractors.pdf.paragraphs import carries_over, flow, is_full, runs_on
 
 _DEEPEST = 3
 _STEPS = 1_000

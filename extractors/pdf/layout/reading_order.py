@@ -10,14 +10,14 @@ from itertools import accumulate, groupby
 
 from extractors.causes import Cause, Unreadable
 from extractors.document import Block, Omitted, Paragraph, Unread
-from extractors.pdf.columns import arrange
 from extractors.pdf.confidence import count_signs, is_poor
-from extractors.pdf.grids import find_grids
-from extractors.pdf.joins import join_lines
-from extractors.pdf.lines import MARKER, drawn_lines, group_rows, merge_lines, split_lines
+from extractors.pdf.layout.columns import arrange
+from extractors.pdf.layout.grids import find_grids
+from extractors.pdf.layout.joins import join_lines
+from extractors.pdf.layout.lines import MARKER, drawn_lines, group_rows, merge_lines, split_lines
+from extractors.pdf.layout.paragraphs import carries_over, right_margin
+from extractors.pdf.layout.tables import attach_headers, extend, table_blocks
 from extractors.pdf.model import Grid, Inset, Line, Passage, Piece, Sheet
-from extractors.pdf.paragraphs import carries_over, right_margin
-from extractors.pdf.tables import attach_headers, extend, table_blocks
 
 _MARGIN = 0.1
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:(?:стр|страница|лист|page)\.? ?)?\d{1,3}(?: ?(?:из|of|/) ?\d+)?[-–— ]*", re.I)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from extractors.pdf.joins import is_hyphenated
-from extractors.pdf.lines import MARKER, merge_lines
+from extractors.pdf.layout.joins import is_hyphenated
+from extractors.pdf.layout.lines import MARKER, merge_lines
 from extractors.pdf.model import Line, Passage, Piece
 
 _SENTENCE_ENDS = ".!?:;"

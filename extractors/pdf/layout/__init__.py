@@ -1,0 +1,1 @@
+"""From words at their places on a page to paragraphs and tables in reading order."""
