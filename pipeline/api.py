@@ -14,12 +14,13 @@ from pipeline.auditor import AuditorError
 from pipeline.errors import LayoutError, RunError
 from pipeline.errors import VaultError as MappingError
 from pipeline.folders.progress import Listener, Result
-from pipeline.outcome import Hold, Outcome, Status
+from pipeline.outcome import Hold, MaskedDoubt, Outcome, Status
 from pipeline.places import vault_path
 from pipeline.restore import Restored, restore_text
 from pipeline.settings import Options, Settings, StrPath, make_settings
 from pipeline.steps.analysis import Content
 from pipeline.steps.highlight import Span, highlight
+from pipeline.steps.production import blocked_types
 from pipeline.steps.single import process
 from pipeline.vault.mapping import load_mapping, to_mapping
 from pipeline.vault.store import Vault
@@ -52,6 +53,8 @@ class Masked:
     """The document as it was read, unmasked."""
     spans: Sequence[Span] = field(default=(), repr=False)
     """Where in `original` the findings stand, in order and not overlapping."""
+    doubts: Sequence[MaskedDoubt] = ()
+    """What was masked on suspicion alone, for review."""
 
     @property
     def text(self) -> str | None:
@@ -141,9 +144,8 @@ def mask_content(content: Content, path: Sequence[str], settings: Settings, mapp
             labels = to_mapping(vault, mapping)
     known = done.known
     original, spans = highlight(analysis, known, settings)
-    actions = settings.policy(analysis.preset).types
-    found = {entity.type for entity in (*analysis.detection.entities.values(), *known.spread.values())}
-    blocked = sorted(type for type in found if actions[type] == "block")
+    found = [*analysis.detection.entities.values(), *known.spread.values()]
+    blocked = blocked_types(found, settings.policy(analysis.preset))
     return replace(_result(outcome, labels), blocked=blocked, original=original, spans=spans)
 
 
@@ -158,6 +160,7 @@ def _result(outcome: Outcome, mapping: LabelMapping) -> Masked:
         holds=outcome.holds,
         left_out=outcome.left_out,
         suffix=outcome.suffix,
+        doubts=outcome.doubts,
     )
 
 

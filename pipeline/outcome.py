@@ -29,6 +29,20 @@ class Hold:
 
 
 @dataclass(frozen=True, slots=True)
+class MaskedDoubt:
+    """A word or number that was masked on suspicion alone. All but `excerpt` and `words` is safe to log."""
+
+    place: str
+    label: str
+    """What stands in for it in the output."""
+    type: str
+    reason: str
+    excerpt: str = field(default="", repr=False)
+    """For the owner alone: the words in their surroundings."""
+    words: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     status: Status
     preset: str | None = None
@@ -46,6 +60,8 @@ class Outcome:
     """The kinds of part that were dropped on purpose, such as "picture"."""
     error: Exception | None = None
     """The failure behind a quarantine that says nothing about the document, for callers that raise it."""
+    doubts: Sequence[MaskedDoubt] = ()
+    """For review, in reading order. They are among `counts`, and leave a file green."""
 
     @property
     def reason(self) -> str | None:
@@ -75,10 +91,14 @@ def survived(pieces: Sequence[str]) -> Hold:
     )
 
 
+def unexplained(rule: str) -> str:
+    return f"unexplained {rule.replace('_', ' ')}"
+
+
 def doubted(rule: str, place: str, excerpt: str, words: Sequence[str]) -> Hold:
     return Hold(
         "doubt",
-        f"unexplained {rule.replace('_', ' ')}",
+        unexplained(rule),
         "If it is personal, add it to always_hide; if it is not, to never_hide.",
         place,
         excerpt,

@@ -23,7 +23,10 @@ def masked(text, **options):
 
 def assert_masks(marked, **options):
     """Exactly what stands in ‹› goes, and all else stays. Marks with one tag, ‹a:...›, share a label; others differ."""
-    output = masked(MARK.sub(r"\2", marked), **options)
+    outcome = outcome_of(MARK.sub(r"\2", marked), **options)
+    assert outcome.status == "green", outcome.holds
+    assert not any(doubt.reason.startswith("unexplained") for doubt in outcome.doubts), "only the gate saw it"
+    output = outcome.content.decode()
     assert LABEL.sub("‹›", output) == MARK.sub("‹›", marked)
     pairs = zip(MARK.finditer(marked), LABEL.finditer(output), strict=True)
     tagged = {(mark[1], label[0]) for mark, label in pairs if mark[1]}

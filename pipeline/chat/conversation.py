@@ -14,7 +14,7 @@ from pipeline.api import LabelMapping, Masked, unmask
 from pipeline.auditor import AuditorError
 from pipeline.chat.messages import mask_messages, place_of
 from pipeline.chat.models import Message, Model, ModelError, choose_model
-from pipeline.outcome import Hold
+from pipeline.outcome import Hold, MaskedDoubt
 from pipeline.settings import Options, Settings, make_settings
 
 SYSTEM_PROMPT = (
@@ -50,6 +50,8 @@ class Reply:
     unknown: int = 0
     """Labels that the model invented."""
     complete: bool = True
+    doubts: Sequence[MaskedDoubt] = ()
+    """If answered, what was masked on suspicion alone."""
 
 
 def converse(
@@ -96,6 +98,7 @@ def converse(
         answer=restored.text,
         unknown=restored.unknown,
         complete=answer.complete,
+        doubts=masked.doubts,
     )
 
 

@@ -11,6 +11,7 @@ from extractors import read_text
 from extractors.causes import Unreadable
 from extractors.document import Document, Field, Paragraph, Table
 from pipeline.api import LabelMapping, Masked, mask_content
+from pipeline.detect.doubts import DOUBT
 from pipeline.outcome import Outcome
 from pipeline.settings import Settings
 
@@ -35,7 +36,9 @@ def mask_messages(
     if whole.text is None:
         return whole, []
     texts, holds, counts = whole.text.split(_BETWEEN), list(whole.holds), Counter(whole.counts)
-    people = {whole.original[span.start : span.end] for span in whole.spans if span.type == "PERSON"}
+    doubts = list(whole.doubts)
+    sure = (span for span in whole.spans if span.type == "PERSON" and span.rule != DOUBT)
+    people = {whole.original[span.start : span.end] for span in sure}
     knowing = settings.changed(known_people=sorted(people))
     for index in (index for index, (_, is_whole) in enumerate(in_place) if not is_whole):
         alone = mask_content(messages[index], (), knowing, whole.mapping)
@@ -44,9 +47,11 @@ def mask_messages(
             return replace(alone, holds=placed), []
         texts[index], whole = alone.text, replace(whole, mapping=alone.mapping)
         holds += placed
+        doubts += (replace(doubt, place=place_of(index + 1) + (doubt.place or "text")) for doubt in alone.doubts)
         counts.update(alone.counts)
     outcome = Outcome("partial" if holds else "green", holds=holds)
-    return replace(whole, status=outcome.status, reason=outcome.reason, holds=holds, counts=dict(counts)), texts
+    whole = replace(whole, holds=holds, doubts=doubts, counts=dict(counts))
+    return replace(whole, status=outcome.status, reason=outcome.reason), texts
 
 
 def _in_place(message: str) -> tuple[Document, bool]:

@@ -150,7 +150,10 @@ def _take_turn(ask: Callable[[_History], Reply], args: argparse.Namespace, histo
 
 
 def _show(reply: Reply, quiet: bool) -> None:
+    from pipeline.cli.single import explain_doubts
+
     if not quiet:
+        explain_doubts(reply.doubts)
         for title, text in (("masked", reply.masked_messages[-1]["content"]), (reply.model, reply.raw_answer)):
             _print(f"--- {title}\n{text}", sys.stderr)
         _print("--- restored", sys.stderr)

@@ -83,6 +83,7 @@ class Display(Listener):
             print(f"Withdrawn and not yet rebuilt: {summary.withdrawn}.")
         if summary.files.total() > summary.files["green"]:
             print("See what was held, and why: pii-mask quarantine list")
+        mention_doubts(summary.doubts)
 
     def _print_totals(self, summary: Summary) -> None:
         files = [(status, summary.files[status]) for status in STYLES]
@@ -99,6 +100,7 @@ class Display(Listener):
         details = "".join(
             [f" ({result.preset})" if result.preset else "", f": {result.reason}" if result.reason else ""]
         )
+        details += f"; doubts masked: {result.doubts}" if result.doubts else ""
         if not self._terminal:
             print(f"file {result.id}: {result.status}{details}")
             return
@@ -113,6 +115,11 @@ class Display(Listener):
         if self._progress:
             self._progress.stop()
             self._progress = None
+
+
+def mention_doubts(count: int) -> None:
+    if count:
+        print(f"Doubts masked: {count}. Review them: pii-mask quarantine doubts")
 
 
 def as_json(result: Result) -> dict[str, object]:

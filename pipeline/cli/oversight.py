@@ -49,6 +49,7 @@ def _status(args: argparse.Namespace) -> int:
         **{status: seen.files[status] for status in RESULTS},
         "waiting": seen.waiting,
         "labels": seen.labels,
+        "doubts": seen.doubts,
         "watching": seen.watching,
         "last_change": when(seen.last_change),
         "green_folder": str(space.green),

@@ -5,28 +5,35 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from pipeline.cli.errors import OK, UsageError
+from pipeline.cli.errors import OK
 from pipeline.cli.owner import add_command, add_group, change, opened, wants_json
 
 if TYPE_CHECKING:
     from pipeline.folders.workspace import Workspace
-    from pipeline.outcome import Hold
+    from pipeline.outcome import Hold, MaskedDoubt
 
 _FILE = "its number in the list, or its name"
 _STICKS = "from now on (`pii-mask quarantine undo WORDS` takes it back)."
+_HOW_TO_DECIDE = """They stay masked unless you decide otherwise:
+  pii-mask quarantine allow WORDS|LABEL    not personal: show them
+  pii-mask quarantine hide WORDS|LABEL     personal: hide them everywhere"""
 
 
 def register(commands: Any) -> None:
-    actions = add_group(commands, "quarantine", _list, "see what was held and why, and correct or release it")
+    actions = add_group(
+        commands, "quarantine", _list, "see what was held or doubted and why, and correct or release it"
+    )
     add_command(actions, "list", _list, "list the quarantined and the partial files (the default)")
     add_command(actions, "show", _show, "show the doubtful words in their place").add_argument("file", help=_FILE)
+    doubts = add_command(actions, "doubts", _doubts, "list the words and numbers that were masked on suspicion alone")
+    doubts.add_argument("files", nargs="*", metavar="FILE", help=f"{_FILE} (default: all)")
     retry = add_command(actions, "retry", _retry, "build held files again")
     retry.add_argument("files", nargs="*", metavar="FILE", help=f"{_FILE} (default: all that are held)")
     release = add_command(actions, "release", _release, "publish a file's doubtful places, on your word")
     release.add_argument("files", nargs="+", metavar="FILE", help=_FILE)
     for name, handler, help in (
-        ("hide", _hide, "always hide a word or phrase"),
-        ("allow", allow, "never hide a word or phrase"),
+        ("hide", _hide, "always hide a word or phrase, or confirm a doubt by its label"),
+        ("allow", allow, "never hide a word or phrase, or what a label stands for"),
         ("undo", _undo, "take back a `hide` or an `allow`"),
     ):
         add_command(actions, name, handler, help).add_argument("words", nargs="+", metavar="WORD")
@@ -41,11 +48,8 @@ def allow(args: argparse.Namespace) -> int:
 
 def _hide(args: argparse.Namespace) -> int:
     from pipeline.folders.owner.corrections import always_hide
-    from pipeline.vault.editing import as_label
 
-    if as_label(phrase := " ".join(args.words)):
-        raise UsageError("that is a label, which is hidden already; give the words themselves")
-    return change(args, lambda space: always_hide(space, phrase), f"Always hidden {_STICKS}")
+    return change(args, lambda space: always_hide(space, " ".join(args.words)), f"Always hidden {_STICKS}")
 
 
 def _undo(args: argparse.Namespace) -> int:
@@ -73,13 +77,13 @@ def _ids(space: Workspace, references: list[str]) -> list[int | None]:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from pipeline.cli.display import as_json
+    from pipeline.cli.display import as_json, mention_doubts
     from pipeline.cli.terminal import print_json, print_table
-    from pipeline.folders.owner.held_files import held_files
+    from pipeline.folders.owner.held_files import doubted_files, held_files
     from pipeline.folders.progress import Result
 
     with opened(args) as space:
-        records = held_files(space)
+        records, doubts = held_files(space), sum(record.doubts for record in doubted_files(space))
     if wants_json(args):
         for record in records:
             print_json(as_json(Result.of(record)))
@@ -88,6 +92,32 @@ def _list(args: argparse.Namespace) -> int:
         print("Look at one with: pii-mask quarantine show FILE")
     else:
         print("Nothing is held.")
+    if not wants_json(args):
+        mention_doubts(doubts)
+    return OK
+
+
+def _doubts(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pipeline.cli.terminal import print_json
+    from pipeline.folders.owner.held_files import doubted_files, find_file
+    from pipeline.folders.quarantine_notes import printable
+
+    with opened(args) as space:
+        named = [find_file(space, reference) for reference in args.files]
+        records = [record for record in named or doubted_files(space) if record.doubts]
+        for record in records:
+            doubts = space.ledger.doubts(record)
+            if wants_json(args):
+                for doubt in doubts:
+                    print_json({"id": record.id, "source": record.name, "output": record.output} | asdict(doubt))
+            else:
+                print(printable(f"File {record.id}: {record.name} -> {record.output}"))
+                _print_doubts(doubts)
+                print()
+    if not wants_json(args):
+        print(_HOW_TO_DECIDE if records else "No doubt is masked.")
     return OK
 
 
@@ -102,32 +132,47 @@ def _show(args: argparse.Namespace) -> int:
 
     with opened(args) as space:
         record = find_file(space, args.file)
-        holds = space.ledger.holds(record)
+        holds, doubts = space.ledger.holds(record), space.ledger.doubts(record)
     if wants_json(args):
-        print_json(as_json(Result.of(record)) | {"holds": [asdict(hold) for hold in holds]})
+        places = {"holds": list(map(asdict, holds)), "masked_doubts": list(map(asdict, doubts))}
+        print_json(as_json(Result.of(record)) | places)
         return OK
     print(printable(f"File {record.id}, {record.status}: {' -> '.join(filter(None, [record.name, record.output]))}"))
     for hold in holds[:MAX_PLACES]:
         _print_hold(hold)
     if len(holds) > MAX_PLACES:
         print(f"\nThere are {len(holds) - MAX_PLACES} more; --json gives them all.")
-    print(*(["", *next_steps(record)] if holds else ["Nothing of it is held."]), sep="\n")
+    _print_doubts(doubts)
+    print(*(["", *next_steps(record)] if holds or doubts else ["Nothing of it is held."]), sep="\n")
     return OK
 
 
 def _print_hold(hold: Hold) -> None:
+    _print_place(hold, hold.summary)
+    if hold.code != "doubt":
+        print(f"  {hold.advice}")
+
+
+def _print_doubts(doubts: list[MaskedDoubt]) -> None:
+    from pipeline.folders.quarantine_notes import MAX_PLACES
+
+    for doubt in doubts[:MAX_PLACES]:
+        _print_place(doubt, f"{doubt.reason}, masked as {doubt.label}")
+    if len(doubts) > MAX_PLACES:
+        print(f"\nThere are {len(doubts) - MAX_PLACES} more; --json gives them all.")
+
+
+def _print_place(found: Hold | MaskedDoubt, summary: str) -> None:
     from rich.text import Text
 
     from pipeline.cli.terminal import console
     from pipeline.folders.quarantine_notes import marked, printable
 
-    print(f"\n{printable(': '.join(filter(None, [hold.place, hold.summary])))}")
-    if hold.words:
-        text = Text(f"  {printable(marked(hold))}")
+    print(f"\n{printable(': '.join(filter(None, [found.place, summary])))}")
+    if found.words:
+        text = Text(f"  {printable(marked(found))}")
         text.highlight_regex(r">>.*?<<", "bold red")
         console().print(text, soft_wrap=True)
-    if hold.code != "doubt":
-        print(f"  {hold.advice}")
 
 
 def _corrections(args: argparse.Namespace) -> int:

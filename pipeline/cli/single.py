@@ -15,7 +15,7 @@ from pipeline.cli.errors import OK, WITHHELD, UsageError
 from pipeline.cli.flags import add_masking_flags, options_from
 
 if TYPE_CHECKING:
-    from pipeline.outcome import Hold, Outcome
+    from pipeline.outcome import Hold, MaskedDoubt, Outcome
     from pipeline.settings import Settings
     from pipeline.vault.store import Vault
 
@@ -139,9 +139,22 @@ def _report(outcome: Outcome, output: Path | None, mapping: Path | None, labelle
         _say("warning: no mapping was kept, so these labels cannot be restored; add --mapping FILE to keep one")
     if outcome.left_out:
         _say(f"left out: {', '.join(outcome.left_out)}")
+    explain_doubts(outcome.doubts)
     if outcome.holds:
         _say(f"part of the document was withheld: {outcome.reason}")
         explain_holds(outcome.holds)
+
+
+def explain_doubts(doubts: Sequence[MaskedDoubt]) -> None:
+    """As with holds, the words are shown only on a terminal."""
+    if not doubts:
+        return
+    _say(f"doubts masked: {len(doubts)}; to keep a harmless word, add it to never_hide")
+    for doubt in doubts[:_HOLDS_SHOWN]:
+        words = f": {doubt.words}" if sys.stderr.isatty() else ""
+        _say(f"  {doubt.place or 'text'}: {doubt.reason}, masked as {doubt.label}{words}")
+    if len(doubts) > _HOLDS_SHOWN:
+        _say(f"  and {len(doubts) - _HOLDS_SHOWN} more")
 
 
 def explain_holds(holds: Sequence[Hold]) -> None:

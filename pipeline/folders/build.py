@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pipeline import failures
+from pipeline.detect.doubts import is_doubtful
 from pipeline.folders.green_names import readable_path
 from pipeline.folders.ledger import UNLABELLED, Record, digest_of, hash_terms, label_name
 from pipeline.folders.publish import Publisher, Trace
@@ -77,8 +78,7 @@ class _Files:
         publisher: Publisher,
         slow: SlowReads | None,
     ) -> None:
-        self._by_name = [_Job(source) for source in sorted(sources, key=lambda each: (each.name, each.root.key))]
-        self._largest_first = sorted(self._by_name, key=lambda job: -job.source.size)
+        self._queue(map(_Job, sources))
         self._publisher = publisher
         self._space, self._spool, self._options, self._slow = space, spool, options, slow
         settings = space.settings(options)
@@ -86,6 +86,7 @@ class _Files:
         self._settings = pickle.dumps(space.corrected(settings))
         self._taught_by_corrections = corrections.taught_terms(space.vault)
         self._moved: dict[tuple[str, str], int | None] = {}
+        self._is_first_round = True
 
     def analyse(self) -> None:
         jobs = self._largest_first
@@ -107,13 +108,27 @@ class _Files:
             terms = {term for entity in lesson.entities for term in entity.terms}
             corrections.confirm(self._space.vault, terms & self._taught_by_corrections)
 
-    def produce(self) -> None:
+    def produce(self) -> bool:
         follow_vault(self._space)
-        new = {job.key: job.digest for job in self._by_name if job.digest and not self._space.ledger.find(*job.key)}
-        self._moved = follow_moves(self._space, new)
-        for job, outcome in self._outcomes([job for job in self._largest_first if job.lesson or job.outcome]):
-            self._hand_over(job, outcome)
+        if self._is_first_round:
+            ledger, self._is_first_round = self._space.ledger, False
+            new = {job.key: job.digest for job in self._by_name if job.digest and not ledger.find(*job.key)}
+            self._moved = follow_moves(self._space, new)
+        again = []
+        for job, result in self._results([job for job in self._largest_first if job.lesson or job.outcome]):
+            if isinstance(result, Outcome):
+                self._hand_over(job, result)
+            else:
+                job.lesson, job.analysis = map(self._spool.put, result)
+                job.outcome = None
+                again.append(job)
         self._publisher.flush()
+        self._queue(again)
+        return bool(again)
+
+    def _queue(self, jobs: Iterable[_Job]) -> None:
+        self._by_name = sorted(jobs, key=lambda job: (job.source.name, job.source.root.key))
+        self._largest_first = sorted(self._by_name, key=lambda job: -job.source.size)
 
     def _take_analysis(self, job: _Job, reply: bytes | Hold) -> None:
         if isinstance(result := result_of(reply), Hold):
@@ -142,7 +157,7 @@ class _Files:
             else:
                 yield job, self._task("analyse", job, data, readable_path(job.source.name))
 
-    def _outcomes(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Outcome]]:
+    def _results(self, jobs: Sequence[_Job]) -> Iterator[tuple[_Job, Outcome | tuple[bytes, bytes]]]:
         """In the order given, whichever worker ends first, since that order settles clashing names."""
         listener = self._space.listener
         listener.stage("Masking", sum(job.cost for job in jobs))
@@ -191,6 +206,9 @@ class _Files:
 def _trace(lesson: Lesson, known: Known) -> Trace:
     given = ((type, numbers) for type, numbers in known.numbers.items() if type not in lesson.blocked)
     labels = [label_name(type, n) for type, numbers in given for n in numbers.values()]
+    if lesson.blocked:
+        doubts = (each for each in lesson.entities if each.type in lesson.blocked and is_doubtful(each))
+        labels += (label_name(each.type, known.numbers[each.type][each.key]) for each in doubts)
     if lesson.removed:
         labels.append(UNLABELLED)
     shown = hash_terms(lesson.candidates.keys() - known.spread.keys())

@@ -13,9 +13,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from pipeline.outcome import Hold, Status
+from pipeline.outcome import Hold, MaskedDoubt, Status
 from pipeline.system.database import Format, open_database
-from pipeline.vault.hashes import doubt_hashes, hash_of, hash_of_term
+from pipeline.vault.hashes import EVERY_DOUBT, doubt_hash, hash_of, hash_of_term
 
 UNLABELLED = "*"
 """Among a file's labels: it also hides values that have none."""
@@ -40,7 +40,11 @@ CREATE INDEX files_by_digest ON files (digest);
 -- The numbers in file-1, folder-2 and « (3)», by a hash of what each was for: a name that comes back is the same.
 CREATE TABLE name_numbers (hash BLOB PRIMARY KEY, n INTEGER NOT NULL) WITHOUT ROWID;
 """
-FORMAT = Format("ledger.sqlite", (_SCHEMA, _CODE_AND_NAMES))
+_MASKED_DOUBTS = """
+ALTER TABLE files ADD COLUMN doubts INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE details ADD COLUMN doubts TEXT NOT NULL DEFAULT '[]';
+"""
+FORMAT = Format("ledger.sqlite", (_SCHEMA, _CODE_AND_NAMES, _MASKED_DOUBTS))
 
 
 @dataclass(slots=True, repr=False)
@@ -76,18 +80,22 @@ class Record:
     time: int = 0
     code: str = ""
     """The digest of the installation that built it."""
+    doubts: int = 0
+    """How many places of its output were masked on suspicion alone."""
 
     @property
     def version(self) -> str:
         return f"{self.digest} {self.fingerprint} {self.code}"
 
-    def release(self, holds: Iterable[Hold]) -> None:
-        self.released = " ".join([self.digest, self.fingerprint, "-", *sorted(doubt_hashes(holds))])
+    def release(self, words: Iterable[str]) -> None:
+        """Besides those that were released before."""
+        hashes = {"-", *self.released_doubts(self.digest, self.fingerprint), *map(doubt_hash, words)}
+        self.released = " ".join([self.digest, self.fingerprint, *sorted(hashes)])
 
-    def released_doubts(self, digest: str, fingerprint: str) -> frozenset[str] | bool:
-        """For this content and policy, whichever release of pii-mask reads it. True stands for all of them."""
+    def released_doubts(self, digest: str, fingerprint: str) -> frozenset[str]:
+        """For this content and policy, whichever release of pii-mask reads it."""
         released = self.released.split()
-        return released[:2] == [digest, fingerprint] and (frozenset(released[2:]) or True)
+        return frozenset(released[2:] or [EVERY_DOUBT]) if released[:2] == [digest, fingerprint] else frozenset()
 
 
 _COLUMNS = [each.name for each in fields(Record)]
@@ -173,16 +181,22 @@ class Ledger:
         self._unindex(record)
         self.db.execute("DELETE FROM files WHERE id = ?", (record.id,))
 
-    def describe(self, record: Record, holds: Sequence[Hold], labels: str, shown: bytes) -> None:
+    def describe(
+        self, record: Record, holds: Sequence[Hold], doubts: Sequence[MaskedDoubt], labels: str, shown: bytes
+    ) -> None:
         """`labels` come from `label_name`, joined by spaces; `shown` comes from `hash_terms`."""
         self._unindex(record)
-        row = (record.id, _dump(holds), labels, shown)
-        self.db.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?)", row)
+        row = (record.id, _dump(holds), labels, shown, _dump(doubts))
+        self.db.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?, ?)", row)
         self.db.execute("INSERT OR IGNORE INTO shown SELECT value, ? FROM json_each(?)", (record.id, _listed(shown)))
 
     def holds(self, record: Record) -> list[Hold]:
         rows = self.db.execute("SELECT holds FROM details WHERE file = ?", (record.id,)).fetchall()
         return [Hold(**hold | {"words": tuple(hold["words"])}) for (text,) in rows for hold in json.loads(text)]
+
+    def doubts(self, record: Record) -> list[MaskedDoubt]:
+        rows = self.db.execute("SELECT doubts FROM details WHERE file = ?", (record.id,)).fetchall()
+        return [MaskedDoubt(**doubt) for (text,) in rows for doubt in json.loads(text)]
 
     def labels(self) -> dict[int | None, str]:
         """The labels that each file holds, as `describe` was given them."""
@@ -190,6 +204,9 @@ class Ledger:
 
     def replace_holds(self, record: Record, holds: Sequence[Hold]) -> None:
         self.db.execute("UPDATE details SET holds = ? WHERE file = ?", (_dump(holds), record.id))
+
+    def replace_doubts(self, record: Record, doubts: Sequence[MaskedDoubt]) -> None:
+        self.db.execute("UPDATE details SET doubts = ? WHERE file = ?", (_dump(doubts), record.id))
 
     def showing(self, terms: Collection[str]) -> Iterator[tuple[int, str]]:
         """Each file that shows one of the terms, with the term."""
@@ -229,8 +246,8 @@ def _listed(hashes: bytes) -> str:
     return json.dumps(array("q", hashes).tolist())
 
 
-def _dump(holds: Sequence[Hold]) -> str:
-    return json.dumps([asdict(hold) for hold in holds], ensure_ascii=False)
+def _dump(places: Sequence[Hold | MaskedDoubt]) -> str:
+    return json.dumps([asdict(each) for each in places], ensure_ascii=False)
 
 
 def _under(root: str, under: str) -> tuple[bytes, ...]:

@@ -28,6 +28,8 @@ class Result:
     left_out: list[str]
     exposed: bool
     """An earlier copy showed a value that was learned later, and may have been sent."""
+    doubts: int = 0
+    """How many of `counts` were masked on suspicion alone, and are listed for review."""
 
     @classmethod
     def of(cls, record: Record, *, unchanged: bool = True) -> Result:
@@ -36,6 +38,7 @@ class Result:
             *(unchanged, record.id, record.root or None, record.causes.split()),
             left_out=record.left_out.split("|") if record.left_out else [],
             exposed=bool(record.exposed),
+            doubts=record.doubts,
         )
 
 
@@ -47,11 +50,13 @@ class Summary:
     unchanged: int = 0
     withdrawn: int = 0
     """Files that are out of GREEN and could not be built again."""
+    doubts: int = 0
 
     def add(self, result: Result) -> None:
         self.files[result.status] += 1
         self.counts.update(result.counts)
         self.unchanged += result.unchanged
+        self.doubts += result.doubts
 
     @property
     def all_green(self) -> bool:

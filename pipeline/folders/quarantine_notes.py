@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pipeline.failures import DOUBTS
 from pipeline.folders.ledger import Record
-from pipeline.outcome import Hold
+from pipeline.outcome import Hold, MaskedDoubt
 from pipeline.places import QUARANTINE
 from pipeline.system.files import write_private
 
@@ -43,21 +43,27 @@ def remove_other_notes(red: Path, held: Collection[int]) -> None:
                 path.unlink()
 
 
-def marked(hold: Hold) -> str:
+def marked(place: Hold | MaskedDoubt) -> str:
     """The doubtful words in their place, as >>these<<."""
-    text = hold.excerpt or ", ".join(hold.words)
-    words = [word.lstrip("-") for word in hold.words]  # Copied to a command line, a dash would make it a flag.
+    doubted = place.words if isinstance(place, Hold) else list(filter(None, [place.words]))
+    text = place.excerpt or ", ".join(doubted)
+    words = [word.lstrip("-") for word in doubted]  # Copied to a command line, a dash would make it a flag.
     return re.sub("|".join(map(re.escape, words)), r">>\g<0><<", text) if words else text
 
 
 def next_steps(record: Record) -> list[str]:
-    if DOUBTS.isdisjoint(record.causes.split()):
-        return ["Once that is mended:", f"  pii-mask quarantine retry {record.id}"]
+    is_doubted = not DOUBTS.isdisjoint(record.causes.split())
+    steps = (
+        ["Once that is mended:", f"  pii-mask quarantine retry {record.id}"] if record.causes and not is_doubted else []
+    )
+    if not is_doubted and not record.doubts:
+        return steps
     return [
+        *steps,
         "Decide on the marked words:",
         "  pii-mask quarantine hide WORDS     they are personal: always hide them",
         "  pii-mask quarantine allow WORDS    they are not: never hide them",
-        f"  pii-mask quarantine release {record.id:<6} all of it is harmless: publish it as masked",
+        f"  pii-mask quarantine release {record.id:<6} all of it is harmless: show these words",
     ]
 
 

@@ -81,8 +81,8 @@ def drop(space: Workspace, records: Collection[Record]) -> None:
 
 
 def _really_shows(space: Workspace, record: Record, terms: set[str]) -> bool:
-    """The index also holds the terms of withheld fragments, which nobody has seen."""
-    if record.status != "partial" or not record.output:
+    """The index also holds the terms of withheld fragments and masked doubts, which nobody has seen."""
+    if not (record.status == "partial" or record.doubts) or not record.output:
         return True
     from pipeline.steps.read_back import terms_shown
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pipeline.gate.names import doubtful_names
 from pipeline.gate.numbers import doubtful_numbers
 from pipeline.gate.survivors import Secrets, surviving_pieces, surviving_terms
+from pipeline.gate.values import Value, whole_values
 from pipeline.language.phrases import phrases_of
 from pipeline.language.view import BARRIER, BLANK, View, blank_out
 from pipeline.mask.modes import RESIDUE
@@ -33,6 +34,8 @@ class Verdict:
     """WordScan of found values. Any at all is our own bug, and the whole file is held."""
     doubts: Sequence[Doubt]
     """What looks personal and has no explanation, as offsets in the buffer."""
+    values: Mapping[Doubt, Value]
+    """The whole value behind each doubt, where its bounds can be told. Several doubts may share one."""
 
 
 def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str] = ()) -> Verdict:
@@ -42,7 +45,7 @@ def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[st
     doubts = list(doubtful_numbers(text, policy.hidden))
     if "PERSON" in policy.hidden:
         doubts += doubtful_names(text, lambda at: buffer.startswith("[PERSON_", view.span(at, at + 1)[0]))
-    return Verdict(survivors, sorted(Doubt(*view.span(start, end), rule) for start, end, rule in doubts))
+    return _verdict(view, text, survivors, sorted(doubts), policy)
 
 
 def check_native(
@@ -62,6 +65,16 @@ def check_native(
     return in_prose | in_code | surviving_pieces(view.text, secrets) | unaccounted(contents, code, checked, secrets)
 
 
+def _verdict(
+    view: View, text: str, survivors: set[str], doubts: Sequence[tuple[int, int, str]], policy: Policy
+) -> Verdict:
+    """`doubts` are offsets in `text`."""
+    values = whole_values(text, doubts, policy.hidden)
+    placed = [Doubt(*view.span(start, end), rule) for start, end, rule in doubts]
+    bounded = ((doubt, value) for doubt, value in zip(placed, values, strict=True) if value)
+    return Verdict(survivors, placed, {doubt: Value(*view.span(*value[:2]), value.type) for doubt, value in bounded})
+
+
 def _find_survivors(
     buffer: str, secrets: Secrets, policy: Policy, residues: Collection[str]
 ) -> tuple[View, str, set[str]]:
@@ -76,10 +89,9 @@ def _find_survivors(
     return view, text, survivors
 
 
-def passes_as_name(name: str, secrets: Secrets, policy: Policy) -> bool:
-    """Whether a masked file or folder name may be published. There a label has no brackets, and `_` is a space."""
-    verdict = check(_BARE_LABEL.sub(BLANK, name).replace("_", " "), secrets, policy)
-    return not verdict.survivors and not verdict.doubts
+def check_name(name: str, secrets: Secrets, policy: Policy) -> Verdict:
+    """Of a masked file or folder name. There a label has no brackets, and `_` is a space."""
+    return check(_BARE_LABEL.sub(lambda label: BLANK * len(label[0]), name).replace("_", " "), secrets, policy)
 
 
 def _without_residues(buffer: str, residues: Collection[str]) -> str:

@@ -80,6 +80,11 @@ def doubtful_numbers(text: str, hidden: frozenset[str]) -> Iterator[Doubt]:
     yield from _doubtful_runs(low, done, len(low), hidden)
 
 
+def type_by_shape(low: str, start: int) -> str | None:
+    shape = _SHAPES.match(low, start)
+    return shape.lastgroup if shape else None
+
+
 def _sections(text: str, top: int, start: int, end: int) -> Iterator[tuple[int, int, list[str | None]]]:
     """The stretches of a table's body with their columns' kinds. A lower header can only make a column harmless."""
     kinds = first = header_kinds(text[top : text.index("\n", top)])

@@ -7,7 +7,7 @@ from functools import cache
 from pipeline.detect.identifiers import spoken
 
 OLD_DATE = r"[0-9]{2}\.[0-9]{2}\.(?:19[0-9]|20[01])[0-9]"
-_PLATE_LETTER = "[авекмнорстухabekmhopctyx]"
+PLATE_LETTER = "[авекмнорстухabekmhopctyx]"
 _NO_WORD = "(?!на|по|от|со|во|не|но|км|см|мм|та|то|те|ко|мс|ам|кв|ат|ма|ка|ва|ру)"
 # Each begins with a literal or a digit, which is quick to find.
 _SHAPES = (
@@ -24,11 +24,11 @@ _SHAPES = (
     # A cadastral number, a civil registry certificate and a car's plate.
     ("DOC", re.compile(r":(?<=(?<![0-9:])[0-9]{2}:)[0-9]{2}:[0-9]{6,7}:[0-9]{1,6}")),
     ("DOC", re.compile(r"-(?<=[ivx]-)[а-я]{2} (?:№ ?)?[0-9]{6}(?![0-9])")),
-    ("DOC", re.compile(rf"[0-9](?<=\b{_PLATE_LETTER}.)[0-9]{{2}}{_PLATE_LETTER}{{2}}[0-9]{{2,3}}(?!\w)")),
+    ("DOC", re.compile(rf"[0-9](?<=\b{PLATE_LETTER}.)[0-9]{{2}}{PLATE_LETTER}{{2}}[0-9]{{2,3}}(?!\w)")),
     (
         "DOC",
         re.compile(
-            rf"[0-9](?<=\b{_PLATE_LETTER} .)[0-9]{{2}} {_NO_WORD}{_PLATE_LETTER}{{2}} [0-9]{{2,3}}(?![\w,.:]\w| ?[0-9])"
+            rf"[0-9](?<=\b{PLATE_LETTER} .)[0-9]{{2}} {_NO_WORD}{PLATE_LETTER}{{2}} [0-9]{{2,3}}(?![\w,.:]\w| ?[0-9])"
         ),
     ),
 )
@@ -43,3 +43,9 @@ def doubtful_shapes(low: str, hidden: frozenset[str]) -> Iterator[tuple[int, int
     for kind, pattern in (*_SHAPES, ("PHONE", _dictated_phone())):
         if kind in hidden:
             yield from ((*match.span(), "identifier-shape") for match in pattern.finditer(low))
+
+
+def shape_at(low: str, start: int, end: int) -> str | None:
+    """The type of the shape that this stretch was doubted for."""
+    matches = ((kind, pattern.match(low, start)) for kind, pattern in (*_SHAPES, ("PHONE", _dictated_phone())))
+    return next((kind for kind, match in matches if match and match.end() == end), None)

@@ -2,6 +2,7 @@
 
 import re
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.finding import Entity
 from pipeline.labels import NEUTRAL, NEUTRAL_NUMBER
 
@@ -19,7 +20,9 @@ def neutral_word(type: str) -> str:
 
 
 def partial_form(entity: Entity) -> str:
-    """Enough for a reader to tell values apart. A type with no agreed short form is removed."""
+    """Enough for a reader to tell values apart. A type with no agreed short form is removed, and so is a doubt."""
+    if is_doubtful(entity):
+        return neutral_word(entity.type)
     match entity.type:
         case "PERSON":
             form = _short_name(entity)

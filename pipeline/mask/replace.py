@@ -41,16 +41,16 @@ def replace_findings(text: str, findings: Sequence[Finding], stand_in: StandIn) 
     return apply_edits(text, edits_for(text, findings, stand_in))
 
 
-def replace_in_name(name: str, findings: Sequence[Finding], stand_in: StandIn) -> str:
+def edits_in_name(name: str, findings: Sequence[Finding], stand_in: StandIn) -> Iterator[Edit]:
     """In a file's name a label has no brackets, so a space parts it from what would read as a part of it."""
-    masked, done = "", 0
+    last, done = "", 0
     for finding in outermost(findings):
-        masked += name[done : finding.start]
-        label, done = stand_in(finding), finding.end
+        start, label = max(finding.start, done), stand_in(finding)
+        last, done = name[done:start] or last, finding.end
         # Where the mode gives no number, «Лапин_2» must not become somebody's PERSON_2.
         runs_on = _TOUCHING.match(name, done) or (label.isalpha() and _A_NUMBER.match(name, done))
-        masked += " " * masked[-1:].isalnum() + label + " " * bool(runs_on)
-    return masked + name[done:]
+        last = " " * last[-1:].isalnum() + label + " " * bool(runs_on)
+        yield Edit(start, done, last)
 
 
 def edits_for(text: str, findings: Sequence[Finding], stand_in: StandIn) -> Iterator[Edit]:

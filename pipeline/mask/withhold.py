@@ -1,4 +1,4 @@
-"""Put a marker in place of a fragment that the gate doubts."""
+"""Put a marker in place of a fragment whose doubt cannot be pinned to a span."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.finding import Entity
 from pipeline.labels import UNKNOWN
 from pipeline.mask.edits import Edit, apply_edits
@@ -48,8 +49,9 @@ class Restorer:
 
     def _decline(self, text: str, found: Sequence[tuple[Mention, Entity | None]]) -> dict[int, str]:
         """Each person's name in its case, by where its label starts."""
-        in_prose = ((mention, entity) for mention, entity in found if not mention.in_file_name)
-        people = {mention.start: entity for mention, entity in in_prose if entity and entity.type == "PERSON"}
+        in_prose = ((mention, entity) for mention, entity in found if entity and not mention.in_file_name)
+        # A doubt is stored in whatever case it was met, and may be no name at all.
+        people = {mention.start: each for mention, each in in_prose if each.type == "PERSON" and not is_doubtful(each)}
         if not (self._inflect and people and _RUSSIAN.search(text)):
             return {}
         from pipeline.restore.cases import weigh_cases
@@ -71,7 +73,7 @@ def _value(text: str, mention: Mention, entity: Entity | None) -> str:
     if not entity:
         return UNKNOWN
     # Another program's mapping holds «ООО "Ромашка"» whole, while we leave the form and the quotes in the text.
-    if entity.type == "ORG" and (quoted := _QUOTED_NAME.fullmatch(entity.original)):
+    if entity.type == "ORG" and not is_doubtful(entity) and (quoted := _QUOTED_NAME.fullmatch(entity.original)):
         before = text[max(0, mention.start - 70) : mention.start]
         if before.endswith(_OPENING_QUOTES) and before[:-1].rstrip().endswith(quoted["form"]):
             return quoted["name"]

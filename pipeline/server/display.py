@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.api import Masked
+from pipeline.detect.doubts import DOUBT
 from pipeline.labels import PLACEHOLDER, parse_label
-from pipeline.outcome import Hold
+from pipeline.outcome import Hold, MaskedDoubt
 
 CHARACTERS_SHOWN = 100_000
 DOUBTS_SHOWN = 20
@@ -35,7 +36,8 @@ def with_findings(masked: Masked) -> Iterator[Block]:
     """The original, with what was found and what the gate doubted."""
     text = masked.original[:CHARACTERS_SHOWN]
     doubted = _occurrences((word for hold in masked.holds[:DOUBTS_SHOWN] for word in hold.words), text)
-    return _blocks(text, sorted([*(span[:3] for span in masked.spans), *doubted]))
+    found = ((span.start, span.end, "doubt" if span.rule == DOUBT else span.type) for span in masked.spans)
+    return _blocks(text, sorted([*found, *doubted]))
 
 
 def with_labels(text: str) -> Iterator[Block]:
@@ -44,9 +46,10 @@ def with_labels(text: str) -> Iterator[Block]:
     return _blocks(text, [(*each.span(), parse_label(each)[0] if each.lastgroup else "marker") for each in found])
 
 
-def with_doubt(hold: Hold) -> WordScan:
-    text = hold.excerpt or ", ".join(hold.words)
-    return _pieces(text, _occurrences(hold.words, text), 0, len(text))
+def with_doubt(place: Hold | MaskedDoubt) -> WordScan:
+    words = place.words if isinstance(place, Hold) else [place.words]
+    text = place.excerpt or ", ".join(words)
+    return _pieces(text, _occurrences(words, text), 0, len(text))
 
 
 def _occurrences(words: Iterable[str], text: str) -> list[Mark]:

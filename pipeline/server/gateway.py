@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 
 from pipeline import auditor
 from pipeline.server.bodies import ChatBody, MaskBody, UnmaskBody, reader_of
-from pipeline.server.refusals import described, held
+from pipeline.server.refusals import described, described_doubts, held
 from pipeline.server.service import Served
 
 router = APIRouter()
@@ -36,6 +36,7 @@ def mask(body: Annotated[MaskBody, Depends(reader_of(MaskBody))], service: Serve
             "preset": masked.preset,
             "counts": masked.counts,
             "withheld": described(masked.holds),
+            "doubts": described_doubts(masked.doubts),
         }
     )
 
@@ -57,6 +58,7 @@ def chat(body: Annotated[ChatBody, Depends(reader_of(ChatBody))], service: Serve
             "answer": reply.answer,
             "counts": reply.counts,
             "withheld": described(reply.holds),
+            "doubts": described_doubts(reply.doubts),
             "unknown": reply.unknown,
             "complete": reply.complete,
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.people.keys import detail, fits
 from pipeline.vault import editing
 from pipeline.vault.store import Entry, Vault
@@ -14,7 +15,8 @@ _FULL_NAME = detail("surname|first|patronymic")
 
 def current_entries(vault: Vault, query: str) -> list[Entry]:
     """What a search finds, or else all the people. Merged and retracted labels are left out."""
-    entries = editing.find(vault, query) if query else (e for e in vault.entries() if e.entity.type == "PERSON")
+    people = (entry for entry in vault.entries() if entry.entity.type == "PERSON" and not is_doubtful(entry.entity))
+    entries = editing.find(vault, query) if query else people
     current = [entry for entry in entries if editing.current_number(vault, entry) == entry.n]
     return sorted(current, key=lambda entry: (entry.entity.type, entry.entity.key))
 

@@ -23,7 +23,6 @@ from pipeline.server.people import current_entries, likely_same
 from pipeline.server.refusals import Refusal
 from pipeline.server.rendering import render
 from pipeline.server.service import Served
-from pipeline.vault.editing import as_label
 from presets.policy import PolicyError
 
 _FILES_A_PAGE = 20
@@ -86,10 +85,11 @@ def _board(request: Request, form: Form, space: Workspace, done: str = "", rebui
     page = max(1, min(form.number("page"), pages))
     found = space.ledger.select("NOT stale AND status IN (?, ?)", _FILTERS[show][0], _FILTERS[show][-1])
     # What the owner can settle with a click comes first, among the files and within each.
-    records = sorted(found, key=lambda record: DOUBTS.isdisjoint(record.causes.split()))
+    records = sorted(found, key=lambda record: (DOUBTS.isdisjoint(record.causes.split()), not record.doubts))
+    shown = records[(page - 1) * _FILES_A_PAGE : page * _FILES_A_PAGE]
     listed = [
         (Result.of(record), record.version, sorted(space.ledger.holds(record), key=lambda h: h.code not in DOUBTS))
-        for record in records[(page - 1) * _FILES_A_PAGE : page * _FILES_A_PAGE]
+        for record in shown
     ]
     return render(
         request,
@@ -101,6 +101,7 @@ def _board(request: Request, form: Form, space: Workspace, done: str = "", rebui
         pages=pages,
         files=listed,
         doubts=DOUBTS,
+        masked_doubts={record.id: space.ledger.doubts(record) for record in shown},
         corrections=space.vault.corrections(),
         done=done,
         rebuilt=rebuilt,
@@ -111,12 +112,6 @@ def _words(form: Form) -> str:
     if not (words := form.text("words").strip()):
         raise Refusal(422, "no_words", "")
     return words
-
-
-def _always_hide(space: Workspace, form: Form) -> Summary:
-    if as_label(words := _words(form)):
-        raise NotFound("that is a label, which is hidden already; give the words themselves")
-    return corrections.always_hide(space, words)
 
 
 def _merge(space: Workspace, form: Form) -> Summary:
@@ -142,7 +137,7 @@ def _record(space: Workspace, form: Form) -> Record:
 
 
 _ACTIONS: dict[str, Callable[[Workspace, Form], Summary]] = {
-    "always-hide": _always_hide,
+    "always-hide": lambda space, form: corrections.always_hide(space, _words(form)),
     "never-hide": lambda space, form: corrections.never_hide(space, _words(form)),
     "undo": lambda space, form: corrections.undo(space, _words(form)),
     "merge": _merge,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from pipeline.outcome import Hold
+from pipeline.outcome import Hold, MaskedDoubt
 from pipeline.server.rendering import render
 
 
@@ -36,6 +36,10 @@ def failed(detail: str) -> Refusal:
 
 def described(holds: Sequence[Hold]) -> list[dict[str, str]]:
     return [{"code": hold.code, "reason": hold.summary, "place": hold.place} for hold in holds]
+
+
+def described_doubts(doubts: Sequence[MaskedDoubt]) -> list[dict[str, str]]:
+    return [{"label": each.label, "type": each.type, "reason": each.reason, "place": each.place} for each in doubts]
 
 
 def as_response(request: Request, refusal: Refusal) -> Response:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extractors import extract, read_text
@@ -36,6 +36,10 @@ class Analysis:
     detection: Detection = field(repr=False)
     source: bytes | None = field(default=None, repr=False)
     """The file as it came, kept only where the output is to have its format."""
+    doubt_rules: Mapping[tuple[str, str], str] = field(default_factory=dict, repr=False)
+    """The gate's rule behind each doubt that it sent back, by type and key."""
+    readings: int = 0
+    """How often the gate has sent doubts back."""
 
 
 def analyse(content: Content, path: Sequence[str], settings: Settings) -> Analysis | Outcome:

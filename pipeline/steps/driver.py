@@ -1,6 +1,7 @@
 """The way of every document: of a text, of one file and of a batch alike.
 
     analyse (extract, detect, audit)  ->  learn, recall  ->  produce (mask, render, gate)
+                                          ^_____ with its doubts _____/
 
 Analysing and producing are pure, and may run in workers. Learning and recalling belong to the vault's one writer.
 """
@@ -26,11 +27,18 @@ class Documents(Protocol[Job]):
 
     def keep(self, job: Job, lesson: Lesson, known: Known) -> None: ...
 
-    def produce(self) -> None: ...
+    def produce(self) -> bool:
+        """Returns whether any document came back with other findings. From then on `lessons` gives only those."""
 
 
 def drive(documents: Documents[Job], vault: Vault) -> None:
     documents.analyse()
+    _label(documents, vault)
+    while documents.produce():
+        _label(documents, vault)
+
+
+def _label(documents: Documents[Job], vault: Vault) -> None:
     # In one transaction and in a fixed order: labels depend neither on the workers nor on where a run died.
     with vault.transaction():
         # First of all, or an earlier document could be given a label that a later one holds as plain text.
@@ -43,4 +51,3 @@ def drive(documents: Documents[Job], vault: Vault) -> None:
         while mark != (mark := vault.last_mark()):
             for job, lesson, origin in documents.lessons("Labelling"):
                 documents.keep(job, lesson, recall(lesson, vault, origin))
-    documents.produce()

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.finding import Entity
 from pipeline.vault.hashes import hashed
 from pipeline.vault.identity import by_type, give_labels
@@ -26,6 +27,10 @@ class Lesson:
     blocked: frozenset[str]
     """Their values get no label, and only the hashes of their terms are stored."""
 
+    def is_blocked(self, entity: Entity) -> bool:
+        """A mere doubt blocks nothing."""
+        return entity.type in self.blocked and not is_doubtful(entity)
+
 
 @dataclass(frozen=True)
 class Known:
@@ -40,8 +45,8 @@ class Known:
 def learn(lesson: Lesson, vault: Vault, origin: str = "") -> None:
     """Label the document's entities. Doing it again changes nothing."""
     with vault.transaction():
-        give_labels((entity for entity in lesson.entities if entity.type not in lesson.blocked), vault, origin)
-        blocked = (entity for entity in lesson.entities if entity.type in lesson.blocked) if lesson.blocked else ()
+        give_labels((entity for entity in lesson.entities if not lesson.is_blocked(entity)), vault, origin)
+        blocked = filter(lesson.is_blocked, lesson.entities) if lesson.blocked else ()
         vault.teach((hashed(term), entity.type, 0) for entity in blocked for term in entity.terms)
 
 
@@ -69,8 +74,9 @@ def recall(lesson: Lesson, vault: Vault, origin: str = "") -> Known:
         give_labels((entity for entity in unlabelled if entity.type not in lesson.blocked), vault, origin)
         for type, entities in by_type([*lesson.entities, *unlabelled]).items():
             # A blocked document is never published, but its owner is shown where the values stand.
-            unstored = {key: n for n, key in enumerate(entities, 1)} if type in lesson.blocked else {}
-            numbers[type].update(unstored or vault.numbers(type, entities))
+            unstored = [key for key in entities if lesson.is_blocked(entities[key])] if type in lesson.blocked else ()
+            numbers[type].update(vault.numbers(type, entities))
+            numbers[type].update((key, n) for n, key in enumerate(unstored, 1))
     return Known(dict(numbers), spread)
 
 

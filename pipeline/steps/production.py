@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,18 +12,20 @@ from extractors.causes import Unreadable
 from extractors.document import Document, Omitted, Unread
 from pipeline import gate
 from pipeline.detect.detection import Detection
-from pipeline.detect.finding import Finding
+from pipeline.detect.doubts import is_doubtful
+from pipeline.detect.finding import Entity
 from pipeline.gate.archive import Opaque
 from pipeline.gate.survivors import Secrets
 from pipeline.labels import WITHHELD
-from pipeline.mask.edits import Edit
+from pipeline.mask.edits import Edit, apply_edits
 from pipeline.mask.modes import partial_form
-from pipeline.mask.replace import StandIn, edits_for, outermost, replace_findings, replace_in_name, stand_ins
+from pipeline.mask.replace import StandIn, edits_for, edits_in_name, outermost, replace_findings, stand_ins
 from pipeline.mask.withhold import withhold, working_parts
 from pipeline.outcome import (
     NOT_NATIVE,
     TOO_MANY_DOUBTS,
     Hold,
+    MaskedDoubt,
     Outcome,
     Status,
     blocked,
@@ -34,35 +36,54 @@ from pipeline.outcome import (
 )
 from pipeline.settings import Settings
 from pipeline.steps.analysis import Analysis
+from pipeline.steps.doubts import (
+    EXCERPT_MARGIN,
+    Findings,
+    Pin,
+    Pinner,
+    listed_in_path,
+    listed_in_text,
+    with_pins,
+    without_released,
+)
 from pipeline.steps.learning import Known
 from pipeline.writers import native
 from pipeline.writers.markdown import Rendered, fragments_of, render
 from pipeline.writers.native.script import Script, align_literals, reveal
 from presets.policy import Policy
 
-Findings = Mapping[int, Sequence[Finding]]
-
-_EXCERPT_MARGIN = 120
+_PINNING_ROUNDS = 4
+"""A label can make its neighbour doubtful, as in a list of names. What is still doubted after so many is withheld."""
 _WITHHOLDING_ROUNDS = 3
 
 
-def produce(analysis: Analysis, known: Known, settings: Settings, *, released: bool = False) -> Outcome:
-    """Mask, render and check. `released` is the owner's word that the doubts are harmless; survivors still hold."""
+def produce(analysis: Analysis, known: Known, settings: Settings, released: Collection[str] = ()) -> Outcome | Analysis:
+    """Mask, render and check. An analysis comes back when its doubts changed its findings: label it and call again.
+
+    `released` has the hashes of the doubts that the owner calls harmless. Survivors still hold.
+    """
     try:
-        return _produce(analysis, known, settings.policy(analysis.preset), released)
+        return without_released(analysis, released) or _produce(
+            analysis, known, settings.policy(analysis.preset), released
+        )
     except _Held as held:
         return quarantined(*held.args, preset=analysis.preset)
+
+
+def blocked_types(entities: Iterable[Entity], policy: Policy) -> list[str]:
+    """A mere doubt blocks nothing."""
+    return sorted({each.type for each in entities if policy.types[each.type] == "block" and not is_doubtful(each)})
 
 
 class _Held(Exception):
     """The whole file is held. The arguments are the holds, the cause first."""
 
 
-def _produce(analysis: Analysis, known: Known, policy: Policy, released: bool) -> Outcome:
+def _produce(analysis: Analysis, known: Known, policy: Policy, released: Collection[str]) -> Outcome | Analysis:
     document, detection = analysis.document, analysis.detection
     findings = detection.with_spread(known.spread)
     entities = detection.entities | {(entity.type, entity.key): entity for entity in known.spread.values()}
-    if types := sorted({type for type, _ in entities if policy.types[type] == "block"}):
+    if types := blocked_types(entities.values(), policy):
         raise _Held(blocked(types))
     holds = [Hold.unread(block.cause, block.place) for block in document.blocks if isinstance(block, Unread)]
     if holds and not any(detection.texts[index].strip() for index in detection.published):
@@ -82,23 +103,42 @@ def _produce(analysis: Analysis, known: Known, policy: Policy, released: bool) -
     terms = {*known.spread, *(term for entity in detection.entities.values() for term in entity.terms)}
     residues = {partial_form(entity) for entity in entities.values() if policy.mode_of(entity.type) == "partial"}
     checker = _Checker(Secrets(detection.texts, findings, detection.published, terms), policy, residues)
-    checked = checker.settle(document, texts, holds, released, is_data=source is not None and document.format != "docx")
+    edits = _edits_by_slot(detection, findings, stand_in)
+    pinner = Pinner(detection, masked, edits, released)
+    in_path = stand_ins(policy, known.numbers, entities, in_path=True)
+    path, path_pins = _mask_path(detection, findings, in_path, checker, pinner)
+    reading = checker.read(document, texts, pinner)
+    if (reading.pins or path_pins) and analysis.readings < _PINNING_ROUNDS:
+        return with_pins(analysis, [*reading.pins, *path_pins])
+
+    is_data = source is not None and document.format != "docx"
+    checked = checker.settle(document, texts, reading, pinner, holds, is_data)
     left_out: set[str] = {block.what for block in document.blocks if isinstance(block, Omitted)}
     if source is None:
-        content = checked.encode()
+        content = checked.text.encode()
     else:
-        content, dropped = _write(document, source, texts, _edits_by_slot(detection, findings, stand_in))
-        checker.inspect(content, document.format, checked)
+        content, dropped = _write(document, source, texts, edits)
+        checker.inspect(content, document.format, checked.text)
         left_out |= dropped
 
-    path = list(
-        _mask_path(detection, findings, stand_ins(policy, known.numbers, entities, in_path=True), terms, policy)
-    )
+    doubts: list[MaskedDoubt] = []
+    if any(map(is_doubtful, detection.entities.values())):
+        doubts += listed_in_text(analysis, checked.fragments, texts, findings, stand_in)
+        doubts += listed_in_path(analysis, path, findings, in_path)
     suffix = ".md"
     if source is not None or (analysis.source is not None and document.format in native.TEXT_FORMATS):
         suffix = native.suffix_for(document.format, (path[-1] or detection.texts[detection.path[-1]]) if path else "")
     status: Status = "partial" if holds else "green"
-    return Outcome(status, analysis.preset, content, path, suffix, _count(findings, detection), holds, sorted(left_out))
+    counts = _count(findings, detection)
+    return Outcome(status, analysis.preset, content, path, suffix, counts, holds, sorted(left_out), doubts=doubts)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Reading:
+    rendered: Rendered
+    pins: Sequence[Pin]
+    doubts: Sequence[gate.Doubt]
+    """Pinned or not."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -107,19 +147,24 @@ class _Checker:
     policy: Policy
     residues: Collection[str]
 
-    def settle(self, document: Document, texts: list[str], holds: list[Hold], released: bool, is_data: bool) -> str:
-        """The document's text once it passes the gate. What is withheld on the way changes `texts` and `holds`."""
+    def read(self, document: Document, texts: Sequence[str], pinner: Pinner) -> _Reading:
         rendered = render(document, texts)
-        whole = len(rendered.text)
+        verdict = gate.check(rendered.text, self.secrets, self.policy, self.residues)
+        if verdict.survivors:
+            raise _Held(survived(sorted(verdict.survivors)))
+        return _Reading(rendered, *pinner.in_text(rendered, texts, verdict))
+
+    def settle(
+        self, document: Document, texts: list[str], reading: _Reading, pinner: Pinner, holds: list[Hold], is_data: bool
+    ) -> Rendered:
+        """The document once it passes the gate. What is withheld on the way changes `texts` and `holds`."""
+        whole = len(reading.rendered.text)
         for _ in range(_WITHHOLDING_ROUNDS):
-            verdict = gate.check(rendered.text, self.secrets, self.policy, self.residues)
-            if verdict.survivors:
-                raise _Held(survived(sorted(verdict.survivors)))
-            if released or not verdict.doubts:
-                return rendered.text
-            holds += _withhold_doubts(texts, rendered, verdict.doubts, is_data)
-            rendered = render(document, texts)
-            if _too_much_withheld(rendered.text, whole, holds, self.policy):
+            if not reading.doubts:
+                return reading.rendered
+            holds += _withhold_doubts(texts, reading.rendered, reading.doubts, is_data)
+            reading = self.read(document, texts, pinner)
+            if _too_much_withheld(reading.rendered.text, whole, holds, self.policy):
                 break
         raise _Held(TOO_MANY_DOUBTS, *holds)
 
@@ -155,13 +200,19 @@ def _write(
 
 
 def _mask_path(
-    detection: Detection, findings: Findings, stand_in: StandIn, terms: Collection[str], policy: Policy
-) -> Iterator[str | None]:
+    detection: Detection, findings: Findings, stand_in: StandIn, checker: _Checker, pinner: Pinner
+) -> tuple[list[str | None], list[Pin]]:
+    """The parts, with None for one that does not pass as it is, and the doubts that a label would settle."""
+    path: list[str | None] = []
+    pins: list[Pin] = []
     for index in detection.path:
-        found = findings.get(index, ())
-        name = replace_in_name(detection.texts[index], found, stand_in)
-        passes = gate.passes_as_name(name, Secrets([detection.texts[index]], {0: found}, [0], terms), policy)
-        yield name if passes else None
+        source, found = detection.texts[index], findings.get(index, ())
+        name = apply_edits(source, edits_in_name(source, found, stand_in))
+        secrets = replace(checker.secrets, texts=[source], findings={0: found}, published=[0])
+        pinned = pinner.in_name(index, name, found, stand_in, gate.check_name(name, secrets, checker.policy))
+        path.append(name if pinned == [] else None)
+        pins += pinned or ()
+    return path, pins
 
 
 def _withhold_doubts(texts: list[str], rendered: Rendered, doubts: Sequence[gate.Doubt], is_data: bool) -> list[Hold]:
@@ -177,7 +228,7 @@ def _withhold_doubts(texts: list[str], rendered: Rendered, doubts: Sequence[gate
         )
         withhold(texts, fragment, [(doubt.start - offset, doubt.end - offset) for doubt in found], spared)
         for start, end, rule in found:
-            excerpt = rendered.text[max(offset, start - _EXCERPT_MARGIN) : end + _EXCERPT_MARGIN].strip()
+            excerpt = rendered.text[max(offset, start - EXCERPT_MARGIN) : end + EXCERPT_MARGIN].strip()
             holds.append(doubted(rule, fragment.place, excerpt, [rendered.text[start:end]]))
     return holds
 

@@ -23,10 +23,7 @@ class Single:
         self._content, self._path, self._settings = content, path, settings
 
     def analyse(self) -> None:
-        if isinstance(result := analyse(self._content, self._path, self._settings), Outcome):
-            self.outcome = result
-        else:
-            self.analysis = result
+        self._take(analyse(self._content, self._path, self._settings))
 
     def lessons(self, stage: str) -> Iterator[tuple[None, Lesson, str]]:
         if self.analysis:
@@ -35,9 +32,16 @@ class Single:
     def keep(self, job: None, lesson: Lesson, known: Known) -> None:
         self.known = known
 
-    def produce(self) -> None:
-        if self.analysis:
-            self.outcome = produce(self.analysis, self.known, self._settings)
+    def produce(self) -> bool:
+        return self.analysis is not None and self._take(produce(self.analysis, self.known, self._settings))
+
+    def _take(self, result: Analysis | Outcome) -> bool:
+        """Returns whether there is more to do."""
+        if isinstance(result, Outcome):
+            self.outcome = result
+            return False
+        self.analysis = result
+        return True
 
 
 def process(content: Content, path: Sequence[str], settings: Settings, vault: Vault) -> Single:

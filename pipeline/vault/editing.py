@@ -6,9 +6,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.people.keys import detail, fits
 from pipeline.labels import LABEL, parse_label
 from pipeline.language.loose_search import Stems
+from pipeline.vault.doubts import doubts_like, doubts_naming
 from pipeline.vault.hashes import hashed
 from pipeline.vault.store import Entry, Vault
 from presets.policy import TYPES
@@ -45,12 +47,14 @@ def find(vault: Vault, query: str, *, exact: bool = False) -> list[Entry]:
     """The entries for a label, or for a value in any case form.
 
     A name also finds the fuller names that it fits. Unless `exact`, it finds the shorter ones too, and failing all
-    that a piece of a value will do.
+    that a piece of a value will do. A doubt is found by its words; if `exact`, only where nothing else is.
     """
     if label := as_label(query):
         labels = {label}
     else:
         labels = set(_by_key(vault, query, exact)) or set(_by_text(vault, query, exact))
+        if not (exact and labels):
+            labels |= {(entry.entity.type, entry.n) for entry in doubts_like(vault, query)}
     return [entry for type, n in sorted(labels) if (entry := vault.entry(type, n))]
 
 
@@ -101,11 +105,13 @@ def erase(vault: Vault, entries: Collection[Entry]) -> None:
 
 
 def other_labels_of(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
-    """Labels that hold the same value: those merged with it, and a shorter name that fits nobody else."""
+    """Labels that hold the same value: those merged with it, its doubts, and a shorter name that fits nobody else."""
     labels = {(entry.entity.type, entry.n) for entry in entries}
     labels |= {(entry.entity.type, number_of(vault, entry) or entry.n) for entry in entries}
     labels |= {(type, n) for type, kept in labels for n in _written_as(vault, type, kept)}
     labels |= {("PERSON", entry.n) for entry in shorter_names(vault, entries)}
+    going = [entry for label in labels if (entry := vault.entry(*label))]
+    labels |= {(doubt.entity.type, doubt.n) for entry in going for doubt in _doubts_of(vault, entry, going)}
     return [entry for label in sorted(labels) if (entry := vault.entry(*label)) and entry not in entries]
 
 
@@ -122,6 +128,16 @@ def shorter_names(vault: Vault, entries: Collection[Entry]) -> list[Entry]:
             if detail(entry.entity.key) < detail(person.key) and not any(fits(entry.entity.key, key) for key in others)
         }
     return [entry for entry in shorter.values() if entry not in entries]
+
+
+def _doubts_of(vault: Vault, entry: Entry, going: Collection[Entry]) -> list[Entry]:
+    """A doubtful surname is this person's unless it may be a namesake's."""
+    entity = entry.entity
+    if entity.type != "PERSON" or is_doubtful(entity):
+        return doubts_like(vault, entity.original)
+    if all(each in going for each in family(vault, entity.key)):
+        return doubts_naming(vault, entity)
+    return [] if entity.key.endswith("||") else doubts_like(vault, entity.original)
 
 
 def _by_key(vault: Vault, query: str, exact: bool) -> Iterator[tuple[str, int]]:

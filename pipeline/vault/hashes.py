@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 
-from pipeline.outcome import Hold
-
 HASHED = "#"
 """Opens a term that is stored as its hash."""
+EVERY_DOUBT = "*"
+"""Among the hashes of a release: whatever the gate doubts in the text. A release of version 1 named no words."""
 
 
 def hash_of(text: str) -> bytes:
@@ -24,8 +24,9 @@ def hash_of_term(term: str) -> bytes:
     return bytes.fromhex(term[1:]) if term.startswith(HASHED) else hash_of(term)
 
 
-def doubt_hashes(holds: Iterable[Hold]) -> set[str]:
-    return {hash_of(word).hex() for hold in holds for word in hold.words}
+def doubt_hash(words: str) -> str:
+    """How a release remembers what the owner saw."""
+    return hash_of(words).hex()
 
 
 def phrase_hash(stems: Sequence[str]) -> str:

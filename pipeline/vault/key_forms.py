@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+from pipeline.detect.doubts import is_doubtful
 from pipeline.detect.finding import Entity
 from pipeline.system.database import back_up_before_upgrade
 from pipeline.vault.store import Entry, Vault
@@ -30,7 +31,7 @@ def rekey(vault: Vault, entries: Collection[Entry]) -> None:
     for entry in entries:
         type, key = entry.entity.type, entry.entity.key
         # After a merge the value has another label's number, and an early retraction left it none.
-        if type not in TYPES or not (n := vault.numbers(type, [key]).get(key)):
+        if type not in TYPES or is_doubtful(entry.entity) or not (n := vault.numbers(type, [key]).get(key)):
             continue
         today = described(type, entry.entity.original)
         vault.link([(type, today.key, n)])

@@ -5,16 +5,15 @@ from __future__ import annotations
 import pickle
 import zlib
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib import import_module
 
 from pipeline.auditor import AuditorError
 from pipeline.errors import VaultError
 from pipeline.outcome import Outcome
 from pipeline.settings import Settings
-from pipeline.steps.analysis import analyse, lesson_of
+from pipeline.steps.analysis import Analysis, analyse, lesson_of
 from pipeline.steps.production import produce
-from pipeline.vault.hashes import doubt_hashes
 from presets.policy import PolicyError
 
 _WORTH_PACKING = 2**16
@@ -45,22 +44,22 @@ def _settings(pickled: bytes) -> Settings:
 
 
 def _analyse(settings: Settings, data: bytes, path: list[str]) -> Outcome | tuple[bytes, bytes]:
+    return _packed(analyse(data, path, settings), settings)
+
+
+def _produce(
+    settings: Settings, analysis: bytes, known: bytes, released: frozenset[str]
+) -> Outcome | tuple[bytes, bytes]:
+    return _packed(produce(pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings, released), settings)
+
+
+def _packed(result: Outcome | Analysis, settings: Settings) -> Outcome | tuple[bytes, bytes]:
     """The lesson and the analysis are pickled apart, since the writer opens only the first."""
-    analysis = analyse(data, path, settings)
-    if isinstance(analysis, Outcome):
-        return analysis
+    if isinstance(result, Outcome):
+        return result
     # Each side holds several copies of an analysis on its way, and a large table's is five times smaller packed.
-    pickled = pickle.dumps(analysis)
-    return pickle.dumps(lesson_of(analysis, settings)), zlib.compress(pickled, int(len(pickled) > _WORTH_PACKING))
-
-
-def _produce(settings: Settings, analysis: bytes, known: bytes, released: frozenset[str] | bool) -> Outcome:
-    """A release covers the doubts that the owner saw, and none that a later version or correction has raised."""
-    step = partial(produce, pickle.loads(zlib.decompress(analysis)), pickle.loads(known), settings)
-    if isinstance(released, bool):
-        return step(released=released)
-    outcome = step()
-    return step(released=True) if (doubts := doubt_hashes(outcome.holds)) and doubts <= released else outcome
+    pickled = pickle.dumps(result)
+    return pickle.dumps(lesson_of(result, settings)), zlib.compress(pickled, int(len(pickled) > _WORTH_PACKING))
 
 
 def _inspect(settings: Settings, data: bytes, name: str) -> tuple[set[str] | None, bool]:

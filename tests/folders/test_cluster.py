@@ -13,7 +13,7 @@ from tests.extractors import samples
 from tests.folders.clusters import running, tls_flags
 from tests.folders.daemons import alive, wait_for
 from tests.folders.test_faults import SABOTEUR
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, GLEB, PLAIN
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, GLEB, PINNED, PLAIN
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
@@ -49,6 +49,8 @@ def test_one_job_two_jobs_and_dask_give_the_same_bytes(cold_site, dask):
     for number in range(60):
         person = people[number * 7 % 5]
         sources[f"{number % 3}/{person} {number // 15}.txt"] = f"Подписано: {person}.\n\n" + PLAIN * number
+    for number in range(6):
+        sources[f"pinned {number}.txt"] = PINNED.replace("5839", f"726{number * 5 % 6}") + PLAIN * (number % 4)
     results = []
     for flags in (["--jobs", 1], ["--jobs", 2], dask.run_flags):
         for folder in (cold_site.red, cold_site.green):
@@ -56,7 +58,7 @@ def test_one_job_two_jobs_and_dask_give_the_same_bytes(cold_site, dask):
         for name, content in sources.items():
             cold_site.put(name, content)
         results.append((cold_site.run(*flags).lines, files_in(cold_site.green)))
-    assert len(results[0][1]) == 64
+    assert len(results[0][1]) == 70
     assert results[0] == results[1] == results[2]
 
 

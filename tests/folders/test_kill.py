@@ -7,7 +7,7 @@ from pipeline.vault.mapping import to_mapping
 from pipeline.vault.store import Vault
 from tests.conftest import COMMAND, files_in
 from tests.folders.daemons import wait_for
-from tests.folders.texts import ANNA, BROKEN_PDF, CALL, DOUBT, DOUBTFUL, GLEB, ORDER, PLAIN
+from tests.folders.texts import ANNA, BOUNDLESS, BROKEN_PDF, CALL, DOUBT, DOUBTFUL, GLEB, ORDER, PINNED, PLAIN
 
 KILLS = int(os.environ.get("PII_MASK_KILLS", "40"))
 
@@ -36,7 +36,8 @@ def test_after_kill_9_at_any_point_the_next_run_ends_as_an_undisturbed_one(site,
         "edited.txt": ANNA,
         "fails.pdf": BROKEN_PDF,
         "doubt.txt": DOUBT,
-        f"{DOUBTFUL}/{DOUBTFUL}.txt": GLEB,
+        f"{BOUNDLESS}/{DOUBTFUL}.txt": GLEB,
+        "pinned.txt": PINNED.replace("5839", "7261") + ANNA,
         "x/Анна Ветлицкая.txt": ANNA,
         "x/Ветлицкая Анна.txt": ANNA + PLAIN,
         "y/z/people.txt": "Приняли Зою Куренкову и Игоря Бельцова. Тарханов уехал.\n",
@@ -50,7 +51,7 @@ def test_after_kill_9_at_any_point_the_next_run_ends_as_an_undisturbed_one(site,
 
     undisturbed = results / "undisturbed"
     whole = {*before.items(), *files_in(undisturbed / "green").items()}
-    assert len(files_in(undisturbed / "green")) == 9
+    assert len(files_in(undisturbed / "green")) == 10
     states = set()
     for number in range(KILLS):
         killed = results / f"killed-{number}"

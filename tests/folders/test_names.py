@@ -1,6 +1,6 @@
 import os
 
-from tests.folders.texts import ANNA, DOUBTFUL, GLEB, PLAIN
+from tests.folders.texts import ANNA, BOUNDLESS, GLEB, PLAIN
 
 
 def outputs(done):
@@ -20,7 +20,7 @@ def test_sources_that_mask_to_one_path_do_not_overwrite_each_other(site):
 
 
 def test_a_name_that_fails_the_gate_is_opaque_and_stays_the_same(site):
-    first, second = f"{DOUBTFUL}/{DOUBTFUL}.txt", f"{DOUBTFUL}/plan.txt"
+    first, second = f"{BOUNDLESS}/{BOUNDLESS}.txt", f"{BOUNDLESS}/plan.txt"
     site.put(first, PLAIN)
     assert outputs(site.run()) == {first: "folder-1/file-1.txt.md"}
     site.put(first, GLEB)

@@ -29,7 +29,7 @@ def test_list_and_show_point_at_the_words_in_their_place(held):
     rows = held.call("quarantine", "list", "--json").rows
     assert set(rows) == {"broken.pdf", "docs/doubt.txt"}
     for reference in (rows["docs/doubt.txt"]["id"], "docs/doubt.txt", "doubt.txt", held.red / "docs/doubt.txt"):
-        assert f"На листке значится {MARKED} и всё" in held.call("quarantine", "show", reference).out
+        assert f"На листке значится {MARKED} 1 2 3" in held.call("quarantine", "show", reference).out
     assert "save it again" in held.call("quarantine", "show", "broken.pdf").out
     assert held.call("quarantine", "show", "absent.txt").code == 2
 

@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.folders.workspace import Workspace
 from pipeline.labels import UNKNOWN
-from tests.folders.texts import ANNA, CALL, DOUBTFUL, GLEB, ORDER, PLAIN
+from tests.folders.texts import ANNA, BOUNDLESS, CALL, DOUBTFUL, GLEB, ORDER, PLAIN
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_an_older_backup_restores_its_labels_and_reuses_no_number(filled):
 
 def test_forget_erases_a_value_from_every_file_of_ours(filled):
     named = filled.put("Ветлицкая.txt", "Ветлицкая уехала. Замещает Зоя Куренкова.\n")
-    filled.put("doubt.txt", f"{PLAIN}\nзначится {DOUBTFUL} у Ветлицкой\n\n{PLAIN}")
+    filled.put("doubt.txt", f"{PLAIN}\nзначится {BOUNDLESS} у Ветлицкой\n\n{DOUBTFUL} у Ветлицкой")
     filled.run()
     filled.call("quarantine", "hide", "Анна Ветлицкая")
     named.unlink()

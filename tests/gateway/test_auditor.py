@@ -150,12 +150,12 @@ def test_only_doubted_fragments(ollama, monkeypatch):
     ollama.requests.clear()
     monkeypatch.setattr("pipeline.detect.detection.find_people", lambda *_: [])
     text = f"Партия ушла со склада вовремя.\n\n{DOUBTED}"
-    assert mask_text(text, audit_doubts=True).status == "partial", "the auditor's silence clears nothing"
+    assert len(mask_text(text, audit_doubts=True).doubts) == 1, "the auditor's silence clears nothing"
     assert ollama.chunks == [DOUBTED]
     cache._recent.clear()
     ollama.finds = {"Ветрова": "PERSON"}
     result = mask_text(text, audit_doubts=True)
-    assert (result.status, result.text) == ("green", text.replace("Ветрова", "[PERSON_1]"))
+    assert (result.doubts, result.text) == ([], text.replace("Ветрова", "[PERSON_1]"))
 
 
 EMPTY = '{"found": []}'

@@ -16,6 +16,7 @@ from pipeline.chat import ConversationError, ModelError, converse
 from pipeline.chat.conversation import SYSTEM_PROMPT
 from pipeline.cli import main
 from tests.conftest import COMMAND, Done, files_in
+from tests.folders.texts import BOUNDLESS, DOUBT, DOUBTFUL
 from tests.mocks import Anthropic, Ollama, Response, dead_address, serving
 
 QUESTION = "Напиши Анне Ветровой, тел. +7 916 555-01-43."
@@ -104,14 +105,24 @@ def test_a_card_blocks_wherever_it_stands(claude):
     assert converse(talk(CARD), policy={"types": {"CARD": "mask"}}).masked_messages == talk("Оплати с карты [CARD_1].")
 
 
-def test_a_doubt_in_the_users_words_refuses(claude, blind):
-    reply = converse(talk("Добрый день, есть вопрос по отчёту.\n\nЕго сдала Ветрова."), model="claude")
-    assert (reply.status, reply.holds[0].place, claude.requests) == ("refused", "message 1, line 3", [])
+def test_a_doubt_is_masked_and_comes_back_in_the_answer(blind):
+    reply = converse(talk("Его сдала Ветрова.", "Хорошо.", '{"итог": "передано для Бортниковой вчера"}'))
+    assert reply.masked_messages == talk(
+        "Его сдала [PERSON_1].", "Хорошо.", '{"итог": "передано для [PERSON_2] вчера"}'
+    )
+    assert [doubt.place[:9] for doubt in reply.doubts] == ["message 1", "message 3"]
+    assert "Бортниковой" in reply.answer
     assert "Ветров" not in repr(reply)
 
 
-def test_a_doubt_in_an_earlier_answer_is_withheld(claude, blind):
-    reply = converse(talk("Придумай пример.", "Вот он.\n\nЕго сдала Ветрова.", "Ещё один."), model="claude")
+def test_a_doubt_with_no_bounds_in_the_users_words_refuses(claude):
+    reply = converse(talk(DOUBT), model="claude")
+    assert (reply.status, reply.holds[0].place, claude.requests) == ("refused", "message 1, line 3", [])
+    assert DOUBTFUL not in repr(reply)
+
+
+def test_a_doubt_with_no_bounds_in_an_earlier_answer_is_withheld(claude):
+    reply = converse(talk("Придумай пример.", f"Вот он.\n\nЭто {BOUNDLESS}.", "Ещё один."), model="claude")
     assert reply.status == "answered"
     assert claude.requests[0].body["messages"][1]["content"] == "Вот он.\n\n[фрагмент скрыт]"
 

@@ -19,6 +19,7 @@ from tests.extractors.office_files import NAMESPACES, relate, saved, zip_parts
 
 ANNA, OLEG, GLEB = "Ветрова Анна Игоревна", "Рябинин Олег Петрович", "Тарханов Глеб Олегович"
 DOUBTFUL = "a1b2-58ab-583920174650-1"
+BOUNDLESS = f"{DOUBTFUL} 1 2 3 4 5 6 7 8 9"
 
 
 def native(data, name, vault=None, **flags):

@@ -5,7 +5,7 @@ import json
 from pipeline.cli import main
 from tests.conftest import files_in
 from tests.extractors.office_files import saved
-from tests.native.files import ANNA, DOUBTFUL, all_text, opened, payroll, workbook_of
+from tests.native.files import ANNA, BOUNDLESS, all_text, opened, payroll, workbook_of
 from tests.native.test_word import contract
 
 NATIVE = ("--format", "native")
@@ -38,11 +38,11 @@ def test_a_value_learned_later_leaves_a_formula_too(site):
 
 
 def test_a_released_doubt_comes_back_in_the_same_format(site):
-    site.put("a.xlsx", saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {DOUBTFUL}"], ["Стул", "на складе"])))
+    site.put("a.xlsx", saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {BOUNDLESS}"], ["Стул", "на складе"])))
     assert site.run(*NATIVE).code == 3
-    assert DOUBTFUL not in all_text((site.green / "a.xlsx").read_bytes())
+    assert BOUNDLESS not in all_text((site.green / "a.xlsx").read_bytes())
     assert site.call("quarantine", "release", "a.xlsx").code == 0
-    assert opened((site.green / "a.xlsx").read_bytes()).active["B2"].value == f"см. {DOUBTFUL}"
+    assert opened((site.green / "a.xlsx").read_bytes()).active["B2"].value == f"см. {BOUNDLESS}"
 
 
 def test_mask_and_unmask_one_workbook(tmp_path, monkeypatch, capsys):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pipeline.labels import WITHHELD
-from tests.native.files import ANNA, DOUBTFUL, OLEG, native, written
+from tests.native.files import ANNA, BOUNDLESS, OLEG, native, written
 
 TABLE = f'Отчёт за март;;\n\nФИО;Код;Сумма\n{ANNA};="007";1200,50\n"{OLEG}";"a;b";-3\n'
 MASKED = 'Отчёт за март;;\n\nФИО;Код;Сумма\n[PERSON_1];"=""007""";1200,50\n[PERSON_2];"a;b";-3\n'
@@ -58,7 +58,7 @@ def test_keys_that_are_masked_alike_stay_apart():
 
 
 def test_a_withheld_value_keeps_its_key():
-    record = {"title": "Склад работает по обычному графику", "note": f"см. {DOUBTFUL}"}
+    record = {"title": "Склад работает по обычному графику", "note": f"см. {BOUNDLESS}"}
     assert as_json(record) == record | {"note": WITHHELD}
 
 

@@ -9,7 +9,7 @@ from pipeline.writers import native as writers
 from pipeline.writers.native.package import Archive
 from pipeline.writers.native.script import Script, Text
 from tests.extractors.office_files import saved, zip_parts
-from tests.native.files import ANNA, DOUBTFUL, native, parts_of, payroll, workbook_of
+from tests.native.files import ANNA, BOUNDLESS, native, parts_of, payroll, workbook_of
 from tests.native.test_word import contract
 
 SOURCES = {
@@ -104,7 +104,7 @@ def test_bytes_outside_the_parts(monkeypatch):
 
 
 def test_a_writer_that_ignores_withholding(monkeypatch):
-    data = saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {DOUBTFUL}"], ["Стул", "на складе"]))
+    data = saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {BOUNDLESS}"], ["Стул", "на складе"]))
     assert native(data, "a.xlsx").status == "partial"
     monkeypatch.setattr(Script, "_text", lambda self, slot: Text(self._originals[slot], self._originals[slot]))
     assert_held(native(data, "a.xlsx"))

@@ -11,7 +11,7 @@ from pipeline.labels import UNREAD, WITHHELD
 from tests.extractors.office_files import needs_libreoffice, save_as, saved, zip_parts
 from tests.extractors.reading import shown
 from tests.extractors.test_word import cell, document_parts, paragraph, run, table
-from tests.native.files import ANNA, DOUBTFUL, GLEB, OLEG, all_text, native, parts_of, written
+from tests.native.files import ANNA, BOUNDLESS, GLEB, OLEG, all_text, native, parts_of, written
 
 
 def contract():
@@ -133,7 +133,7 @@ def test_notes_keep_their_marks():
 def test_what_is_withheld_or_unread_leaves_a_marker():
     calm = paragraph("Склад работает по обычному графику, поставки идут без задержек.")
     blob = base64.b64encode(bytes(range(120))).decode()
-    outcome = mask(calm + paragraph(f"Значится {DOUBTFUL}") + paragraph(f"Ключ {blob} выдан") + "<w:altChunk/>")
+    outcome = mask(calm + paragraph(f"Значится {BOUNDLESS}") + paragraph(f"Ключ {blob} выдан") + "<w:altChunk/>")
     assert (outcome.status, texts(outcome)[1:]) == ("partial", [WITHHELD, f"Ключ {UNREAD} выдан", UNREAD])
 
 

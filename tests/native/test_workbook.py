@@ -6,7 +6,7 @@ from pipeline.vault.store import Vault
 from tests.extractors.office_files import needs_libreoffice, save_as, saved, zip_parts
 from tests.native.files import (
     ANNA,
-    DOUBTFUL,
+    BOUNDLESS,
     OLEG,
     all_text,
     inline,
@@ -146,21 +146,21 @@ def test_with_no_saved_result_only_a_formula_that_would_mislead_goes():
 
 
 def test_a_shared_formula_outlives_its_first_cell():
-    first = f'<c r="A2" t="str"><f t="shared" si="0" ref="A2:A3">B2</f><v>у {DOUBTFUL}</v></c><c r="B2"><v>1</v></c>'
+    first = f'<c r="A2" t="str"><f t="shared" si="0" ref="A2:A3">B2</f><v>у {BOUNDLESS}</v></c><c r="B2"><v>1</v></c>'
     second = '<c r="A3"><f t="shared" si="0"/><v>7</v></c><c r="B3"><v>7</v></c>'
     data = sheet_of(f"<row>{inline('Что')}{inline('Сколько')}</row><row>{first}</row><row>{second}</row>")
     assert rows_of(native(data, "a.xlsx").content)[1:] == [[WITHHELD, 1], ["=B3", 7]]
 
 
 def test_a_withheld_row_keeps_its_amounts():
-    book = workbook_of(["Товар", "Заметка", "Сумма"], ["Стол", f"см. {DOUBTFUL}", 1200.5], ["Стул", "нет", "=C2*2"])
+    book = workbook_of(["Товар", "Заметка", "Сумма"], ["Стол", f"см. {BOUNDLESS}", 1200.5], ["Стул", "нет", "=C2*2"])
     outcome = native(saved(book), "a.xlsx")
     assert outcome.status == "partial"
     assert rows_of(outcome.content)[1:] == [[WITHHELD, None, 1200.5], ["Стул", "нет", "=C2*2"]]
 
 
 def test_a_doubt_inside_a_formula_takes_the_formula():
-    data = sheet_of(f'<row>{inline("Всего")}<c><f>COUNTIF(D:D,"{DOUBTFUL}")</f><v>3</v></c></row>')
+    data = sheet_of(f'<row>{inline("Всего")}<c><f>COUNTIF(D:D,"{BOUNDLESS}")</f><v>3</v></c></row>')
     outcome = native(data, "a.xlsx")
     assert (outcome.status, rows_of(outcome.content)) == ("partial", [["Всего", 3]])
 

@@ -10,7 +10,7 @@ import pytest
 
 from pipeline.server.display import CHARACTERS_SHOWN
 from pipeline.server.guard import MAX_UPLOAD_MB
-from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB
+from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, PINNED
 from tests.mocks import Response
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -105,13 +105,16 @@ def test_a_long_text_is_copied_whole(page):
 
 
 @pytest.mark.parametrize(("button", "result"), [("Скрыть", r"\[[A-Z]+_1\]"), ("Это не личное", re.escape(DOUBTFUL))])
-def test_a_doubt_is_settled_with_one_click(page, button, result):
-    mask(page, DOUBT)
+@pytest.mark.parametrize(
+    ("text", "stand_in"), [(DOUBT, "[фрагмент скрыт]"), (PINNED, "[UID_1]")], ids=["held", "masked"]
+)
+def test_a_doubt_is_settled_with_one_click(page, button, result, text, stand_in):
+    mask(page, text)
     expect(page.locator("#original-text mark.doubt")).to_have_count(1)
-    expect(page.locator("#masked-text")).to_contain_text("[фрагмент скрыт]")
+    expect(page.locator("#masked-text")).to_contain_text(stand_in)
     press(page, button)
     expect(page.locator("#masked-text")).to_contain_text(re.compile(result))
-    assert not page.locator(".withheld").count()
+    expect(page.locator(".withheld")).to_have_count(0)
 
 
 def test_a_missed_word_is_selected_and_hidden(page):

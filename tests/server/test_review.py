@@ -6,7 +6,7 @@ import pytest
 
 from pipeline import run_batch
 from tests.conftest import files_in
-from tests.folders.texts import BROKEN_PDF, DOUBT, DOUBTFUL, PLAIN
+from tests.folders.texts import BROKEN_PDF, DOUBT, DOUBTFUL, PINNED, PLAIN
 from tests.mocks import dead_address
 from tests.server.running import nowhere, running
 
@@ -17,7 +17,10 @@ DOUBTED = {name: f"{DOUBTFUL[:-1]}{n}" for n, name in enumerate(["hide", "keep",
 FILES = {
     "a broken.pdf": BROKEN_PDF,
     "a mended.pdf": BROKEN_PDF,
-    **{f"{name}.txt": DOUBT.replace(DOUBTFUL, f"{doubt} {name}").encode() for name, doubt in DOUBTED.items()},
+    **{
+        f"{name}.txt": DOUBT.replace(DOUBTFUL, doubt).replace("и всё", name).encode() for name, doubt in DOUBTED.items()
+    },
+    "pinned.txt": PINNED.replace("5839", "7261").encode(),
     "people 1.txt": "Акт подписали Глеб Олегович Тарханов и Пётр Тарханов.\n".encode(),
     "people 2.txt": "Счёт выставил Тарханов.\n".encode(),
     "people 3.txt": "Отчёт сдала Вера Лапшина.\n".encode(),
@@ -84,7 +87,7 @@ def test_files_by_status_with_doubts_first(page):
 
 def test_always_hide(page, server):
     act(page, card(page, "hide.txt"), "Always hide", "now always hidden")
-    assert re.search(r"значится \S*\[[A-Z]+_\d+\] hide", published(server, "hide.txt"))
+    assert re.search(r"значится \S*\[[A-Z]+_\d+\] [\d ]+hide", published(server, "hide.txt"))
     assert not card(page, "hide.txt").count()
     assert server.decisions()[0][0] == "always_hide"
 
@@ -92,6 +95,14 @@ def test_always_hide(page, server):
 def test_never_hide(page, server):
     act(page, card(page, "keep.txt"), "Never hide", "now never hidden")
     assert DOUBTED["keep"] in published(server, "keep.txt")
+
+
+def test_a_masked_doubt_comes_first_among_the_published_and_is_shown_again(page, server):
+    expect(page.locator("#files")).to_contain_text("Doubts that were masked: 1")
+    page.click("#show-green")
+    expect(page.locator("article.green").first).to_contain_text("masked as [UID_")
+    act(page, card(page, "pinned.txt"), "Never hide", "now never hidden")
+    assert published(server, "pinned.txt") == FILES["pinned.txt"].decode()
 
 
 def test_typed_words_are_hidden_and_the_correction_is_taken_back(page, server):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.conftest import files_in
-from tests.folders.texts import ANNA, DOUBT, DOUBTFUL
+from tests.folders.texts import ANNA, BOUNDLESS, DOUBT, DOUBTFUL, PINNED
 from tests.mocks import Response
 
 MASKED = "Отчёт сдала [PERSON_1], тел. +7 000 000-00-01.\n"
@@ -19,7 +19,14 @@ def ask(server, text, **more):
 def test_mask_and_unmask(server):
     masked = server.post("/mask", text=ANNA).json
     mapping = masked.pop("mapping")
-    assert masked == {"masked_text": MASKED, "status": "green", "preset": "default", "counts": COUNTS, "withheld": []}
+    assert masked == {
+        "masked_text": MASKED,
+        "status": "green",
+        "preset": "default",
+        "counts": COUNTS,
+        "withheld": [],
+        "doubts": [],
+    }
     assert mapping["labels"]["[PERSON_1]"]["original"] == "Анна Сергеевна Ветлицкая"
     restored = server.post("/unmask", text="Напишите [PERSON_1] и [PERSON_2].", mapping=mapping)
     assert restored.json == {"text": "Напишите Анне Сергеевне Ветлицкой и [неизвестное значение]."}
@@ -51,8 +58,15 @@ def test_a_body_as_curl_and_windows_send_it(server):
     assert server.post("/mask", text="").json["masked_text"] == ""
 
 
+def test_a_masked_doubt_is_named_without_its_words(server):
+    done = server.post("/mask", text=PINNED).json
+    assert (done["status"], done["masked_text"]) == ("green", PINNED.replace(DOUBTFUL, "[UID_1]"))
+    reason = "unexplained identifier-shape"
+    assert done["doubts"] == [{"label": "[UID_1]", "type": "UID", "reason": reason, "place": "line 3"}]
+
+
 def test_the_gate_withholds_a_part_or_the_whole(server):
-    part, whole = server.post("/mask", text=DOUBT), server.post("/mask", text=f"Это {DOUBTFUL} и всё.")
+    part, whole = server.post("/mask", text=DOUBT), server.post("/mask", text=f"Это {BOUNDLESS} и всё.")
     assert (part.status, part.json["status"], part.json["withheld"][0]["place"]) == (200, "partial", "line 3")
     assert whole.error == (422, "withheld")
     assert DOUBTFUL not in part.text + whole.text
@@ -86,6 +100,7 @@ def test_chat_gives_all_three_texts(server, claude):
         "answer": "Спасибо Анне Сергеевне Ветлицкой.",
         "counts": COUNTS,
         "withheld": [],
+        "doubts": [],
         "unknown": 0,
         "complete": True,
     }

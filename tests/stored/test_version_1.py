@@ -83,8 +83,12 @@ def test_the_lists_among_its_flags_are_remembered(old):
 def test_forget_reaches_the_backups_that_the_upgrade_made(old):
     old.run()
     backups = sorted(old.state("").glob("*.before-upgrade-*"))
-    assert [path.name for path in backups] == ["ledger.before-upgrade-2.sqlite", "vault.before-upgrade-2.sqlite"]
-    assert "Тарханов".encode() in backups[1].read_bytes()
+    assert [path.name for path in backups] == [
+        "ledger.before-upgrade-2.sqlite",
+        "ledger.before-upgrade-3.sqlite",
+        "vault.before-upgrade-2.sqlite",
+    ]
+    assert "Тарханов".encode() in backups[-1].read_bytes()
     old.call("vault", "forget", "PERSON_2")
     assert "тарханов" not in old.our_bytes()
 

@@ -78,6 +78,8 @@ def _behind_labels(space: Workspace, phrase: str, words: _Words) -> dict[str, se
 
 def _held_over(space: Workspace, record: Record, words: _Words) -> bool:
     """Whether the gate or the policy may have held it over these words."""
+    if record.doubts and any(words.part_of(doubt.words) for doubt in space.ledger.doubts(record)):
+        return True
     if record.status == "green":
         return False
     holds = space.ledger.holds(record)

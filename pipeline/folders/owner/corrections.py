@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from pipeline.activity.log import Event
+from pipeline.detect.doubts import is_doubtful
 from pipeline.errors import NotFound
 from pipeline.folders.batch import outdated, rebuild
 from pipeline.folders.ledger import Record, label_name
@@ -14,6 +15,7 @@ from pipeline.folders.progress import Summary
 from pipeline.folders.recovery.reconcile import reconcile
 from pipeline.folders.withdraw import withdraw
 from pipeline.folders.workspace import Workspace
+from pipeline.language.view import View
 from pipeline.vault import corrections, editing
 from pipeline.vault.store import Entry
 from presets.policy import PolicyError
@@ -22,7 +24,10 @@ from presets.policy import PolicyError
 
 
 def always_hide(space: Workspace, phrase: str) -> Summary:
-    phrase = _checked(phrase)
+    """Also confirms a doubt, given as its words or its label."""
+    phrase = _words_of(space, phrase)
+    if editing.as_label(phrase):
+        raise NotFound("that is a label, which is hidden already; give the words themselves")
     with space.writing():
         reconcile(space)
         affected = list(affected_by(space, phrase, hiding=True))
@@ -37,7 +42,7 @@ def never_hide(space: Workspace, phrase: str) -> Summary:
         reconcile(space)
         if editing.as_label(phrase):
             entries = [one_entry(space, phrase)]
-            phrase = entries[0].entity.original
+            phrase = _spelling(entries[0])
         else:
             entries = [each for each in editing.find(space.vault, phrase, exact=True) if _says_no_more(each, phrase)]
         # Where the surname had spread it got a label of its own, which would go on spreading it.
@@ -47,7 +52,7 @@ def never_hide(space: Workspace, phrase: str) -> Summary:
 
 def undo(space: Workspace, phrase: str) -> Summary:
     """Take back an always-hide or a never-hide, with all that it taught the vault."""
-    phrase = _checked(phrase)
+    phrase = _words_of(space, phrase)
     with space.writing():
         reconcile(space)
         vault = space.vault
@@ -130,10 +135,26 @@ def labels_of(entries: Iterable[Entry]) -> list[str]:
 
 
 def _current(space: Workspace, entry: Entry) -> Entry:
+    if is_doubtful(entry.entity):
+        raise NotFound(
+            f"{entry.label} is only a doubt, so it cannot be merged; confirm it with `quarantine hide` first"
+        )
     n = editing.current_number(space.vault, entry)
     if not n or not (current := space.vault.entry(entry.entity.type, n)):
         raise NotFound(f"{entry.label} was retracted, so it cannot be merged")
     return current
+
+
+def _words_of(space: Workspace, phrase: str) -> str:
+    """A doubt's label stands for its words."""
+    entry = space.vault.entry(*label) if (label := editing.as_label(phrase)) else None
+    return _checked(_spelling(entry) if entry and is_doubtful(entry.entity) else phrase)
+
+
+def _spelling(entry: Entry) -> str:
+    """A doubt is stored as it was written, which may be over two lines."""
+    original = entry.entity.original
+    return " ".join(View(original).text.split()) if "\n" in original else original
 
 
 def _checked(phrase: str) -> str:

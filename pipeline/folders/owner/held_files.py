@@ -32,6 +32,8 @@ class Overview:
     waiting: int
     """New, edited or withdrawn files that the next run will build."""
     labels: int
+    doubts: int
+    """The places in GREEN that were masked on suspicion alone."""
     watching: bool
     last_change: int | None
     exposed: list[Record]
@@ -46,6 +48,7 @@ def overview(space: Workspace) -> Overview:
         Counter(dict(ledger.db.execute("SELECT status, count(*) FROM files WHERE NOT stale GROUP BY status"))),
         len(waiting | {(record.root, record.name) for record in ledger.stale()}),
         sum(editing.stats(space.vault).labels.values()),
+        ledger.db.execute("SELECT coalesce(sum(doubts), 0) FROM files WHERE NOT stale").fetchone()[0],
         is_locked(space.red / STATE / DAEMON_LOCK),
         ledger.db.execute("SELECT max(time) FROM files").fetchone()[0],
         list(ledger.select("exposed > ?", time.time() - _EXPOSURE_SECONDS)),
@@ -55,6 +58,11 @@ def overview(space: Workspace) -> Overview:
 def held_files(space: Workspace) -> list[Record]:
     """The quarantined and the partial. `space.ledger.holds(record)` tells why."""
     return list(space.ledger.select("status != 'green'"))
+
+
+def doubted_files(space: Workspace) -> list[Record]:
+    """Those with masked doubts, which `space.ledger.doubts(record)` lists."""
+    return list(space.ledger.select("doubts AND NOT stale"))
 
 
 def find_file(space: Workspace, reference: str) -> Record:
@@ -84,23 +92,24 @@ def retry(space: Workspace, ids: Collection[int | None]) -> Summary:
 
 
 def release(space: Workspace, ids: Collection[int | None]) -> Summary:
-    """Publish the doubtful places of these files. What was found stays masked, and what was not read stays out.
+    """Show the doubts of these files, masked or withheld. What was found stays masked, and what was not read stays out.
 
-    A release lapses when the source or the policy changes, or when the file raises a doubt that it had not.
+    A release lapses when the source or the policy changes, and covers no doubt that the owner has not seen.
     """
     with space.writing():
         reconcile(space)
         records = list(space.ledger.with_ids(ids))
         for record in records:
             _check_releasable(space, record)
-            record.release(space.ledger.holds(record))
+            withheld = (word for hold in space.ledger.holds(record) for word in hold.words)
+            record.release([*withheld, *(doubt.words for doubt in space.ledger.doubts(record))])
         space.audit.write(Event("released", record.id, record.preset, record.causes.split()) for record in records)
         take_out(space, records)
         return rebuild(space)
 
 
 def _check_releasable(space: Workspace, record: Record) -> None:
-    if DOUBTS.isdisjoint(record.causes.split()):
+    if not record.doubts and DOUBTS.isdisjoint(record.causes.split()):
         why = record.reason or "it is green"
         raise NotFound(f"only doubts can be released, and file {record.id} has none ({why})")
     source = source_at(space.root(record.root), record.name)

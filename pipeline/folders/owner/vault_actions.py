@@ -11,6 +11,7 @@ from pathlib import Path
 from extractors import decode
 from extractors.causes import Unreadable
 from pipeline.activity.log import Event
+from pipeline.detect.doubts import is_doubtful
 from pipeline.errors import LayoutError, NotFound, VaultError
 from pipeline.folders.batch import rebuild
 from pipeline.folders.ledger import Record
@@ -24,10 +25,12 @@ from pipeline.folders.sources import source_at
 from pipeline.folders.withdraw import drop, follow_vault
 from pipeline.folders.workspace import Workspace
 from pipeline.language.loose_search import Stems
+from pipeline.outcome import MaskedDoubt
 from pipeline.places import vault_path
 from pipeline.system.database import copy_database, transaction, wipe
 from pipeline.system.files import new_private_file, real
 from pipeline.vault import corrections, editing, key_forms
+from pipeline.vault.doubts import doubts_like
 from pipeline.vault.mapping import load_mapping, parse_mapping, to_mapping
 from pipeline.vault.store import Entry
 
@@ -92,7 +95,12 @@ def import_mapping(space: Workspace, path: Path) -> tuple[int, Summary]:
 def entries_to_erase(space: Workspace, query: str) -> list[Entry]:
     """The one that is named, and then the other labels of its value."""
     entry = one_entry(space, query.encode(errors="replace").decode())
-    return [entry, *editing.other_labels_of(space.vault, [entry])]
+    entries = [entry]
+    if is_doubtful(entry.entity) and corrections.current(space.vault, entry.entity.original):
+        # Once confirmed, the same words stand under a second label.
+        found = editing.find(space.vault, entry.entity.original, exact=True)
+        entries += [each for each in found if each != entry and entry in doubts_like(space.vault, each.entity.original)]
+    return [*entries, *editing.other_labels_of(space.vault, entries)]
 
 
 def forget(space: Workspace, query: str) -> Erasure:
@@ -138,7 +146,15 @@ def _clear_ledger(space: Workspace, entries: list[Entry], stems: Stems) -> list[
             if cleared != holds:
                 ledger.replace_holds(record, cleared)
                 write_note(space.red, record, cleared)
+        for record in list(ledger.select("doubts")):
+            ledger.replace_doubts(record, [_cleared(doubt, stems) for doubt in ledger.doubts(record)])
     return ledger.using(labels)
+
+
+def _cleared(doubt: MaskedDoubt, stems: Stems) -> MaskedDoubt:
+    if stems.occur_in(doubt.words):
+        return replace(doubt, excerpt="", words="")
+    return replace(doubt, excerpt="") if stems.occur_in(doubt.excerpt) else doubt
 
 
 def _check_destination(space: Workspace, path: Path) -> None:

@@ -8,6 +8,7 @@ busy: Working…
 close: Close
 copied: Copied ✓
 shortened: Only the beginning is shown. The whole text is copied.
+masked_as: "In doubt, so masked as {}"
 more_places: "Places not shown: {}."
 source:
   title: Original
@@ -76,6 +77,7 @@ review:
   never_hide: Never hide
   retry: Retry
   release: Release
+  doubts: "Doubts that were masked: {}. Their files come first among the published."
   release_hint: Publishes the doubtful places as they are. What was found stays masked.
   release_unseen: This file has more doubtful places than are shown. Publish them all?
   all_clear: Nothing needs attention. All the files are in GREEN.

@@ -8,6 +8,7 @@ from tests.folders.texts import (
     ANNA,
     ARTICLES,
     BARE_PASSPORT,
+    BOUNDLESS,
     CALL,
     CHAPEL,
     DOUBT,
@@ -101,12 +102,12 @@ def test_an_undo_brings_back_the_correction_that_was_replaced(site):
 
 
 def test_an_opaque_name_comes_back_with_its_number(site):
-    site.put(f"{DOUBTFUL}/{DOUBTFUL}.txt", GLEB)
+    site.put(f"{BOUNDLESS}/{BOUNDLESS}.txt", GLEB)
     site.put("doubt.txt", DOUBT)
     site.run()
     before = site.published()
     site.call("quarantine", "allow", DOUBTFUL)
-    assert f"{DOUBTFUL}/{DOUBTFUL}.txt.md" in site.published()
+    assert f"{BOUNDLESS}/{BOUNDLESS}.txt.md" in site.published()
     site.call("quarantine", "undo", DOUBTFUL)
     assert site.published() == before
 

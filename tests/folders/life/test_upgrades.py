@@ -86,4 +86,4 @@ def test_a_release_does_not_cover_a_doubt_that_the_owner_never_saw(site):
     site.call("quarantine", "undo", other)
     assert other not in site.published()["doubt.txt.md"]
     with Workspace(site.red) as space:
-        assert space.ledger.find("", "doubt.txt").status == "partial"
+        assert space.ledger.find("", "doubt.txt").doubts == 1
