@@ -13,7 +13,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from bench.quality import NUMBERS, Sample, Secret, find_leaks, load_samples
+from bench.marked import NUMBERS, Sample, Secret, find_leaks, load_samples
 from pipeline.outcome import Outcome
 from pipeline.settings import make_settings
 from pipeline.steps.driver import drive

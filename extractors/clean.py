@@ -33,7 +33,7 @@ def clean_text(text: str) -> str:
 
 
 def clean_document(document: Document) -> Document:
-    return replace(document, blocks=[_rewrite(block, clean_text) for block in document.blocks])
+    return replace(document, blocks=[rewrite(block, clean_text) for block in document.blocks])
 
 
 def report_gaps(document: Document) -> Document:
@@ -46,7 +46,7 @@ def _split_at_gaps(block: Block) -> Iterator[Block]:
     if not isinstance(block, Paragraph | Field | Table) or GAP not in _joined(block):
         yield block
     elif block.hidden:
-        yield _rewrite(block, _mark)
+        yield rewrite(block, _mark)
     elif isinstance(block, Paragraph):
         for index, piece in enumerate(block.text.split(GAP)):
             if index:
@@ -54,7 +54,7 @@ def _split_at_gaps(block: Block) -> Iterator[Block]:
             if piece.strip():
                 yield replace(block, text=piece.strip(), marker="" if index else _mark(block.marker))
     else:
-        yield _rewrite(block, _mark)
+        yield rewrite(block, _mark)
         yield Unread(Cause.BINARY, block.place)
 
 
@@ -66,7 +66,7 @@ def _mark(text: str) -> str:
     return text.replace(GAP, UNREAD_MARKER)
 
 
-def _rewrite(block: Block, change: Callable[[str], str]) -> Block:
+def rewrite(block: Block, change: Callable[[str], str]) -> Block:
     """Apply `change` to each string. Most blocks need none, which one pass over all their text shows."""
     joined = _joined(block)
     if change(joined) == joined:

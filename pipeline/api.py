@@ -125,7 +125,7 @@ def run_batch(
 
 
 def _storable(option: str, value: Any) -> Any:
-    if option in ("policy", "names", "org_dict"):
+    if option in ("policy", "names", "org_dict", "ner_model"):
         return Path(value)
     return sorted(value) if option in ("types", "block") and not isinstance(value, str) else value
 

@@ -9,6 +9,11 @@ CHANGING = Hold("changing", "the file changed while it was being read", _AGAIN)
 TIMEOUT = Hold("timeout", "the file took longer than the time limit", f"{_AGAIN} Split it, or raise --timeout.")
 MEMORY = Hold("memory", "the file needed more than the memory limit", f"{_AGAIN} Split it, or raise --max-memory.")
 CRASH = Hold("crash", "the process that read the file died", f"{_AGAIN} If it repeats, save the file anew.")
+NO_MODEL = Hold(
+    "model",
+    "the trained model is missing or gave no sound answer",
+    f"Install pii-mask again, or check --ner-model; --fast does without the model. {_AGAIN}",
+)
 
 CAUSES = {
     **{cause.code: cause.summary for cause in Cause},
@@ -16,13 +21,13 @@ CAUSES = {
     "blocked": "the policy blocks a type that it holds",
     "doubt": "unexplained words or numbers",
     "survivor": "a value was still there after masking",
-    **{hold.code: hold.summary for hold in (LINK, CHANGING, TIMEOUT, MEMORY, CRASH)},
+    **{hold.code: hold.summary for hold in (LINK, CHANGING, TIMEOUT, MEMORY, CRASH, NO_MODEL)},
     "io_error": "the file could not be read from the disk",
     "internal_error": "a fault in pii-mask",
     "auditor": "the auditor could not check it",
 }
 """The code of every `Hold`, in the report's words. tests/test_causes.py keeps the code, docs and page to this list."""
-PASSING = frozenset({"changing", "timeout", "memory", "crash", "io_error", "internal_error", "auditor"})
+PASSING = frozenset({"changing", "timeout", "memory", "crash", "io_error", "internal_error", "auditor", "model"})
 """These say nothing lasting about the file, so they are never remembered as its result."""
 DOUBTS = frozenset({"doubt", "too_many_doubts"})
 """These the owner may overrule."""

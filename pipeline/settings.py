@@ -14,6 +14,7 @@ from typing import Any, TypedDict
 from extractors import decode, extract
 from extractors.causes import Unreadable
 from pipeline.auditor import Auditor, configure
+from pipeline.model.folder import SHIPPED, ModelError, ModelFolder, own_model
 from presets.policy import AUTO, TYPES, Changes, Policy, PolicyError, check_changes, check_type, parse_changes, preset
 
 FORMATS = ("markdown", "native")
@@ -30,6 +31,7 @@ class Settings:
     auditor: Auditor | None = None
     erased: Mapping[str, int] = field(default_factory=dict, repr=False)
     """Always-hidden phrases that are known only by their hashes: see `Vault.erased_phrases`."""
+    model: ModelFolder = SHIPPED
 
     def policy(self, name: str) -> Policy:
         if name not in self._policies:
@@ -57,6 +59,7 @@ class Settings:
         """Of what the user asked; `system.installation` has that of the code. Stored releases depend on its form."""
         auditor = self.auditor and [self.auditor.model, self.auditor.only_doubts]
         asked = {"preset": self.preset, "changes": self.changes, "format": self.format, "auditor": auditor}
+        asked |= {"model": self.model.digest} if self.model.digest else {}
         described = json.dumps([1, asked], sort_keys=True)
         return hashlib.sha256(described.encode()).hexdigest()
 
@@ -73,6 +76,8 @@ class Options(TypedDict, total=False):
     types: Iterable[str] | None
     block: Iterable[str]
     ner: bool
+    fast: bool
+    ner_model: StrPath | None
     mode: str | None
     format: str
     names: StrPath | None
@@ -89,6 +94,8 @@ def make_settings(
     types: Iterable[str] | None = None,
     block: Iterable[str] = (),
     ner: bool = True,
+    fast: bool = False,
+    ner_model: StrPath | None = None,
     mode: str | None = None,
     format: str = "markdown",
     names: StrPath | list[Path] | None = None,
@@ -102,7 +109,9 @@ def make_settings(
         raise PolicyError(f"unknown format '{format}'; choose one of: {', '.join(FORMATS)}")
     changes = [{"types": dict.fromkeys(sorted(blocked), "block")}] if (blocked := _types(block)) else []
     auditor = configure(only_doubts=not audit, remote=allow_remote_auditor) if audit or audit_doubts else None
-    settings = Settings(preset, (*changes, *([_read_policy(policy)] if policy else [])), format, auditor)
+    settings = Settings(
+        preset, (*changes, *([_read_policy(policy)] if policy else [])), format, auditor, model=_model(ner_model)
+    )
     base = settings.policy("default" if preset == AUTO else preset)
     flags: dict[str, object] = {}
     if types is not None:
@@ -114,6 +123,8 @@ def make_settings(
         }
     if not ner:
         flags["ner"] = "false"
+    if fast:
+        flags["fast"] = "true"
     if mode:
         flags["mode"] = mode
     if names:
@@ -121,6 +132,13 @@ def make_settings(
     if org_dict:
         flags["known_organisations"] = _read_lists(org_dict, "ORG", "--org-dict")
     return settings.changed(**flags) if flags else settings
+
+
+def _model(folder: StrPath | None) -> ModelFolder:
+    try:
+        return own_model(Path(folder)) if folder else SHIPPED
+    except ModelError as error:
+        raise PolicyError(f"the --ner-model folder is no model: {error}; see docs/model.md") from None
 
 
 def _types(names: Iterable[str]) -> set[str]:

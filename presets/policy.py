@@ -19,6 +19,7 @@ TYPES = (
 ACTIONS = ("mask", "block", "allow")
 MODES = ("labels", "partial", "remove")
 ORGANISATION_RULES = ("legal_form", "named", "employers")
+CAUTIONS = ("low", "normal", "high")
 PRESETS = ("default", "transcript", "resume", "accounting", "official")
 AUTO = "auto"
 
@@ -43,6 +44,8 @@ class Policy:
     organisations: str = "named"
     speakers: bool = False
     ner: bool = True
+    fast: bool = False
+    caution: str = "normal"
     max_withheld_percent: int = 40
     always_hide: tuple[str, ...] = field(default=(), repr=False)
     never_hide: tuple[str, ...] = field(default=(), repr=False)
@@ -53,6 +56,10 @@ class Policy:
     def hidden(self) -> frozenset[str]:
         """The types that may not reach GREEN."""
         return frozenset(type for type, action in self.types.items() if action != "allow")
+
+    @property
+    def uses_model(self) -> bool:
+        return self.ner and not self.fast
 
     def mode_of(self, type: str) -> str:
         return self.modes.get(type, self.mode)
@@ -167,7 +174,9 @@ def _check(where: str, key: str, value: Any) -> Any:
             return _choice(what, value, MODES)
         case "organisations", _:
             return _choice(what, value, ORGANISATION_RULES)
-        case "speakers" | "ner", _:
+        case "caution", _:
+            return _choice(what, value, CAUTIONS)
+        case "speakers" | "ner" | "fast", _:
             return _choice(what, value, ("true", "false", "yes", "no")) in ("true", "yes")
         case "max_withheld_percent", _:
             if not (digits := _scalar(value)).isdecimal() or len(digits) > 3 or int(digits) > 100:

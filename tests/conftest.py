@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from pipeline.cli import main
+from pipeline.model.folder import SHIPPED, WEIGHTS, ModelFolder
 from pipeline.workers import pool
 from pipeline.workers.limits import Limits
+from presets.policy import TYPES
 
 COMMAND = [sys.executable, "-m", "pipeline"]
 
@@ -125,3 +128,17 @@ def cold_site(tmp_path, capsys):
 def site(cold_site, workers, monkeypatch):
     monkeypatch.setattr(pool, "Processes", lambda limits, scratch: KeptOpen(workers))
     return cold_site
+
+
+@pytest.fixture(scope="session")
+def silent_folder(tmp_path_factory):
+    path = shutil.copytree(SHIPPED.path, tmp_path_factory.mktemp("model") / "silent")
+    weights = {"chance": 0, "echo": 0, "rules": {f"{type} model": -50 for type in TYPES}}
+    (path / WEIGHTS).write_text(json.dumps(weights))
+    return ModelFolder(path)
+
+
+@pytest.fixture
+def silent_model(silent_folder, monkeypatch):
+    """The model adds nothing and overrules nothing: for tests of what happens to a value that it has missed."""
+    monkeypatch.setattr("pipeline.settings.SHIPPED", silent_folder)

@@ -49,7 +49,6 @@ def test_help_and_version_load_nothing_heavy(flag):
         (["status"], "nothing has been run"),
         (["report", "--since", "yesterday"], "such as"),
         (["report", "--all", "--run", "1"], "not both"),
-        (["quarantine", "hide", "[PERSON_1]"], "is a label"),
         (["vault", "erase"], "choose from"),
     ],
 )
@@ -93,7 +92,7 @@ def test_a_terminal_gets_progress_and_a_table_and_names_stay_text(site):
     name = "[bold]:smile:\x1b]0;x\x07.txt"
     site.put(name, DOUBT.replace("значится", "[red]значится"))
     site.put("a.txt", ANNA)
-    run = on_a_terminal(site, "run")
+    run = on_a_terminal(site, "run", "--fast")
     assert all(word in run for word in ("Reading", "%", "quarantined", "PERSON", "a.txt -> a.txt.md"))
     shown = on_a_terminal(site, "quarantine", "show", name)
     assert "[red]значится" in shown.replace("\\", "")

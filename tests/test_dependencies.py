@@ -34,8 +34,8 @@ def declared(*extras):
 
 @cache
 def providers():
-    # The bench's packages need not be installed.
-    return {"pdfminer": ["pdfminer.six"]} | packages_distributions()
+    # The packages of the bench and of training need not be installed.
+    return {"pdfminer": ["pdfminer.six"], "sklearn": ["scikit-learn"]} | packages_distributions()
 
 
 def imports(*folders):
@@ -58,7 +58,8 @@ def test_the_product_declares_what_it_imports_and_nothing_else():
 
 
 @pytest.mark.parametrize(
-    ("folder", "extras"), [("tests", ("test", *NEEDS_EXTRA)), ("examples", ("test",)), ("bench", ("bench",))]
+    ("folder", "extras"),
+    [("tests", ("test", *NEEDS_EXTRA)), ("examples", ("test",)), ("bench", ("bench",)), ("training", ("training",))],
 )
 def test_the_other_code_declares_what_it_imports(folder, extras):
     assert {(file, package) for file, package in imports(folder) if package not in declared(*extras)} == set()

@@ -24,6 +24,8 @@ from tests.folders.texts import ANNA, DOUBTFUL, PINNED, PLAIN
 from tests.masking import masked, outcome_of
 from tests.native.files import all_text, native, opened, workbook_of
 
+pytestmark = pytest.mark.usefixtures("silent_model")
+
 
 @pytest.fixture
 def doubting(monkeypatch):

@@ -34,7 +34,7 @@ def blind(monkeypatch):
     detect = analysis.detect
 
     def find_nothing(*arguments):
-        return replace(detect(*arguments), findings={}, entities={}, sightings={}, candidates={})
+        return replace(detect(*arguments), findings={}, entities={}, sightings={}, candidates={}, cleared=())
 
     monkeypatch.setattr(analysis, "detect", find_nothing)
 

@@ -35,12 +35,12 @@ class Bench:
     texts: Sequence[str]
     repeat: int
 
-    def run(self, source: Path, jobs: int = 1, *, into: str = "out", fresh: bool = True) -> Cost:
+    def run(self, source: Path, jobs: int = 1, *flags: str, into: str = "out", fresh: bool = True) -> Cost:
         out = self.scratch / into
         if fresh:
             shutil.rmtree(out, ignore_errors=True)
         folders = ("--red", out / "red", "--green", out / "green")
-        cost = cost_of("-m", "pipeline", "run", source, *folders, "--jobs", str(jobs), codes=(0, 3))
+        cost = cost_of("-m", "pipeline", "run", source, *folders, "--jobs", str(jobs), *flags, codes=(0, 3))
         if len(_files(out / "green")) < (len(_files(source)) or 1):
             sys.exit("a file was quarantined, and a refused file is not fast work")
         return cost
@@ -58,12 +58,14 @@ def texts(bench: Bench) -> None:
     inputs.write_archive(folder := bench.scratch / "texts", bench.texts)
     characters = sum(map(len, bench.texts))
     print(f"{len(bench.texts)} texts, {characters:,} characters, one job")
-    ours, theirs = bench.side_by_side(
-        pii_mask=lambda: bench.run(folder), natasha_ner=lambda: cost_of(_BASELINES, "natasha", folder)
+    ours, fast, theirs = bench.side_by_side(
+        pii_mask=lambda: bench.run(folder),
+        fast=lambda: bench.run(folder, 1, "--fast"),
+        natasha_ner=lambda: cost_of(_BASELINES, "natasha", folder),
     )
-    print(
-        f"  {characters / ours.seconds:,.0f} characters a second, {theirs.seconds / ours.seconds:.2f} times Natasha's"
-    )
+    for name, cost in (("by default", ours), ("with --fast", fast)):
+        speed, ratio = characters / cost.seconds, theirs.seconds / cost.seconds
+        print(f"  {name}: {speed:,.0f} characters a second, {ratio:.2f} times Natasha's")
 
 
 def archive(bench: Bench) -> None:

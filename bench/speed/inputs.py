@@ -15,7 +15,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import LongTable, Paragraph, SimpleDocTemplate
 
-from bench.quality import load_samples
+from bench.marked import load_samples
 from pipeline.detect.finding import Entity
 from pipeline.vault.store import Vault
 

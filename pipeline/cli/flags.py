@@ -30,7 +30,9 @@ def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) 
         help="labels can be restored (default); partial leaves a hint of each value; remove leaves none",
     )
     add("--types", metavar="A,B", help="hide only these types, such as PERSON,PHONE")
-    add("--no-ner", action="store_true", help="do without the name model")
+    add("--fast", action="store_true", help="leave the trained model out: four times as fast, and misses more")
+    add("--ner-model", type=Path, metavar="DIR", help="a trained model of your own, in place of the built-in one")
+    add("--no-ner", action="store_true", help="rules and dictionaries alone, with no model of any kind")
     add("--names", type=Path, metavar="FILE", help="a list of people to hide wherever they stand")
     add("--org-dict", type=Path, metavar="FILE", help="a list of organisations to hide wherever they stand")
     add("--audit", action="store_true", help="have a local model on Ollama look for what is left (slow)")
@@ -45,6 +47,8 @@ def options_from(args: argparse.Namespace, default_policy: Path | None = None) -
         "policy": args.policy or (default_policy if default_policy and os.path.lexists(default_policy) else None),
         "types": None if args.types is None else args.types.split(","),
         "ner": not args.no_ner,
+        "fast": args.fast or None,
+        "ner_model": args.ner_model,
         "mode": args.mode,
         "format": args.format,
         "names": args.names,

@@ -10,7 +10,7 @@ from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.organisations.finder import bare_name, key_of
 from pipeline.detect.people.linking import Person
 from pipeline.detect.people.parsing import Name, parse_name
-from pipeline.detect.spread import identifier_terms
+from pipeline.detect.spread import firm_terms, identifier_terms
 from pipeline.language.declension import CASES
 from pipeline.language.lexicon import look_up
 from pipeline.language.view import View
@@ -32,7 +32,8 @@ def describe(type: str | None, text: str) -> Entity:
         person = _entity(parse_name(written, {}))
         return person if " ".join(written) == text else person._replace(original=text, roles="")
     if type not in IDENTIFIERS:
-        return Entity(type, key_of(bare_name(text) if type == "ORG" else text), text)
+        key = key_of(bare_name(text) if type == "ORG" else text)
+        return Entity(type, key, text, firm_terms(key) if type == "ORG" else ())
     found = find_announced(type, view)
     key = found[0].key if len(found) == 1 else view.lower()
     return Entity(type, key, text, identifier_terms(type, key))

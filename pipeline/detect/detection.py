@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
@@ -14,27 +14,35 @@ from pipeline.detect import spread
 from pipeline.detect.columnar import EntitiesByKey, FindingsByText
 from pipeline.detect.describe import describe
 from pipeline.detect.document_texts import PATH, PROSE, Joined, Layout, lay_out
+from pipeline.detect.doubts import DOUBT, doubtful, is_doubtful
 from pipeline.detect.finding import Entity, Finding
-from pipeline.detect.headers import IDENTIFIERS
+from pipeline.detect.headers import IDENTIFIERS, kind_of
 from pipeline.detect.identifiers import find_announced, find_identifiers
 from pipeline.detect.identifiers.birth import find_after_names
 from pipeline.detect.identifiers.contract import find_private
+from pipeline.detect.jury import MODEL, SURE, THRESHOLDS, Jury, Opinion
 from pipeline.detect.organisations import finder as organisations
 from pipeline.detect.organisations.named import find_places
-from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, name_in_cell
+from pipeline.detect.people.cells import NAME_KINDS, PART_ROLES, is_plain_name, name_in_cell
 from pipeline.detect.people.finder import Clues, find_people
 from pipeline.detect.people.linking import Person, link_names
 from pipeline.detect.people.mentions import Mention
 from pipeline.detect.people.parsing import Name
+from pipeline.detect.tables import LABEL as LABEL_CELL
 from pipeline.labels import LABEL, parse_label
 from pipeline.language.memo import memo
 from pipeline.language.phrases import phrases_of
 from pipeline.language.tokens import Tokens
 from pipeline.language.view import BARRIER, View, blank_out, is_its_own_view
+from pipeline.model.folder import SHIPPED, ModelFolder
+from pipeline.model.network import load_network
+from pipeline.model.reading import read
+from pipeline.model.weights import load_weights
 from presets.policy import Policy
 
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _SHORTEST_IN_DOCUMENT = 6
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _START = attrgetter("start")
 _AFTER_SPEAKER = (":", "**:", " (0", " [0")
 
@@ -53,6 +61,8 @@ class Detection:
     """Where each term that nothing explains is shown. These become findings if the vault knows the term."""
     candidates: Mapping[str, Entity | None] = field(repr=False)
     labels_seen: Sequence[tuple[str, int]]
+    cleared: Collection[str] = field(default=(), repr=False)
+    """The words and numbers that the model found harmless against a rule."""
 
     def with_spread(self, known: Mapping[str, Entity]) -> Mapping[int, Sequence[Finding]]:
         added: dict[int, list[Finding]] = {}
@@ -63,17 +73,29 @@ class Detection:
         return {**self.findings, **added} if added else self.findings
 
 
-def detect(document: Document, policy: Policy, path: Sequence[str] = ()) -> Detection:
+def detect(document: Document, policy: Policy, path: Sequence[str] = (), model: ModelFolder = SHIPPED) -> Detection:
+    """Raises `ModelError`."""
     layout = lay_out(document, path)
-    search = _Search(layout, policy)
+    search = _Search(layout, policy, _ask(model, document, layout, policy) if policy.uses_model else Opinion())
     wordy, numeric, plain = (Joined(layout, indexes) for indexes in search.settle_cells())
-    numeric_rest = search.identifiers(numeric)
+    numeric_jury, wordy_jury = search.jury(numeric), search.jury(wordy)
+    numeric_rest = search.guessed(numeric_jury, search.identifiers(numeric_jury))
     search.listed(plain, blank_out(plain.text, search.never_hide.spans(plain.text)))
-    wordy_rest = search.people_and_organisations(wordy, search.identifiers(wordy))
+    wordy_rest = search.guessed(wordy_jury, search.people_and_organisations(wordy_jury, search.identifiers(wordy_jury)))
     search.link_people()
-    search.spread(wordy, numeric, plain, wordy_rest, numeric_rest)
+    search.spread(wordy_jury, numeric, plain, wordy_rest, numeric_rest)
     seen = sorted({parse_label(label) for label in LABEL.finditer(BARRIER.join(layout.texts))})
     return search.result(seen)
+
+
+def _ask(model: ModelFolder, document: Document, layout: Layout, policy: Policy) -> Opinion:
+    def is_settled(index: int) -> bool:
+        kind, text = layout.kinds[index], layout.texts[index]
+        return kind in IDENTIFIERS or (kind in NAME_KINDS and is_plain_name(text))
+
+    path = [(layout.texts[index], index) for index in layout.path]
+    guesses = read(load_network(model), document, layout.slots, path, is_settled)
+    return Opinion(guesses, load_weights(model), THRESHOLDS[policy.caution])
 
 
 @memo
@@ -84,8 +106,8 @@ def _as_person(written: str) -> Entity:
 class _Search:
     """The state of one document's detection. Each step leaves out what the steps before it took."""
 
-    def __init__(self, layout: Layout, policy: Policy) -> None:
-        self.layout, self.policy = layout, policy
+    def __init__(self, layout: Layout, policy: Policy, opinion: Opinion) -> None:
+        self.layout, self.policy, self.opinion = layout, policy, opinion
         self.findings: dict[int, list[Finding]] = defaultdict(list)
         self.entities: dict[tuple[str, str], Entity] = {}
         self.names: list[tuple[Finding, Name]] = []
@@ -105,7 +127,7 @@ class _Search:
                 continue
             if kind in (PROSE, PATH) or _HAS_LETTER(text):
                 wordy.append(index)
-            elif len(text) >= _SHORTEST_IN_DOCUMENT:
+            elif len(text) >= _SHORTEST_IN_DOCUMENT or self.opinion.guesses.get(index):
                 (plain if kind in ("PLAIN", "ITEM") else numeric).append(index)
             elif self.policy.always_hide:
                 plain.append(index)
@@ -135,8 +157,8 @@ class _Search:
         self.findings[index].append(finding)
         type, key = finding.type, finding.key
         if (type, key) not in self.entities:
-            guessed = finding.rule == "bare-number"
-            terms = () if guessed else spread.identifier_terms(type, key)
+            guessed = finding.rule in ("bare-number", MODEL)
+            terms = spread.firm_terms(key) if type == "ORG" else () if guessed else spread.identifier_terms(type, key)
             spaced = " ".join(original.split())
             self.entities[type, key] = Entity(type, key, original if spaced == original else spaced, terms)
 
@@ -150,29 +172,69 @@ class _Search:
                     self._add(index, placed, joined.spelling(each.start, each.end))
         return spans
 
-    def identifiers(self, joined: Joined) -> str:
+    def jury(self, joined: Joined) -> Jury:
+        jury = Jury(joined, self.opinion)
+        for index, place in joined.placers(self.opinion.guesses):
+            text, kind = self.layout.texts[index], self.layout.kinds[index]
+            settled = [(each.start, each.end) for each in self.findings.get(index, ())]
+            if kind == LABEL_CELL and kind_of(text):
+                settled.append((0, len(text)))
+            elif kind == PATH and (extension := _EXTENSION.search(text)):
+                settled.append(extension.span())
+            jury.take((place(start), place(end)) for start, end in settled)
+        return jury
+
+    def _upheld(self, jury: Jury, found: Iterable[Finding]) -> list[Finding]:
+        """Those that the model does not overrule. It adds nothing there, even where the policy lets them stay."""
+        upheld = [each for each in found if jury.upholds(each.start, each.end, each.type, each.rule)]
+        jury.take((each.start, each.end) for each in upheld)
+        return upheld
+
+    def _doubt(self, jury: Jury, start: int, end: int, type: str) -> None:
+        jury.take([(start, end)])
+        for index, first, last in jury.joined.locate(start, end):
+            entity = doubtful(type, self.layout.texts[index][first:last])
+            self.entities.setdefault((type, entity.key), entity)
+            self.findings[index].append(Finding(first, last, type, DOUBT, entity.key))
+
+    def identifiers(self, jury: Jury) -> str:
         """Returns the text without them."""
-        text = blank_out(joined.text, self.never_hide.spans(joined.text))
-        taken = self._place(joined, find_identifiers(text, in_resume=self.policy.organisations == "employers"))
-        self.listed(joined, text)
+        joined = jury.joined
+        allowed = self.never_hide.spans(joined.text)
+        text = blank_out(joined.text, allowed)
+        found = find_identifiers(text, in_resume=self.policy.organisations == "employers")
+        taken = self._place(joined, self._upheld(jury, found))
+        jury.take([*allowed, *self.listed(joined, text)])
         return blank_out(text, taken)
 
-    def listed(self, joined: Joined, text: str) -> None:
+    def guessed(self, jury: Jury, text: str) -> str:
+        """What only the model found, and is not a person or a sure firm. Returns the text without it."""
+        found = []
+        for start, end, type, chance in jury.proposals(self.policy.hidden - {"PERSON"}):
+            if chance >= SURE:
+                found.append(Finding(start, end, type, MODEL, describe(type, jury.joined.text[start:end]).key))
+            else:
+                self._doubt(jury, start, end, type)
+        return blank_out(text, self._place(jury.joined, found))
+
+    def listed(self, joined: Joined, text: str) -> list[tuple[int, int]]:
         """What the policy always hides. It changes nothing about how the rest is searched."""
+        spans = []
         for start, end, listed in phrases_of(self.policy.always_hide).find(text):
             entity = describe(None, listed)
             entity = entity if entity.type in self.policy.hidden else describe("DOC", listed)
             self.entities.setdefault((entity.type, entity.key), entity._replace(terms=()))
-            self._place(joined, [Finding(start, end, entity.type, "always_hide", entity.key)])
+            spans += self._place(joined, [Finding(start, end, entity.type, "always_hide", entity.key)])
+        return spans
 
-    def people_and_organisations(self, joined: Joined, text: str) -> str:
+    def people_and_organisations(self, jury: Jury, text: str) -> str:
         """Returns the text without the organisations and places."""
-        policy = self.policy
+        policy, joined = self.policy, jury.joined
         if policy.hidden.isdisjoint(("PERSON", "ORG", "LOC")):
-            return blank_out(text, self._place(joined, self._private_contracts(text, (), ())))
+            return blank_out(text, self._place(joined, self._upheld(jury, self._private_contracts(text, (), ()))))
         tokens = Tokens(text, ner=policy.ner)
         items = list(joined.stretches("ITEM", "LABEL"))
-        found = organisations.find_certain(tokens, policy) if "ORG" in policy.hidden else []
+        found = self._upheld(jury, organisations.find_certain(tokens, policy)) if "ORG" in policy.hidden else []
         taken = [(each.start, each.end) for each in found]
         mentions: list[Mention] = []
         if "PERSON" in policy.hidden:
@@ -185,23 +247,31 @@ class _Search:
                 mailboxes=[key.partition("@")[0] for type, key in self.entities if type == "EMAIL"],
                 roster=policy.known_people,
                 speakers=policy.speakers,
+                hidden=policy.hidden,
             )
-            mentions = find_people(tokens, clues, joined.spelling)
-            taken += self._place(joined, find_after_names(text, (mention.end for mention in mentions)))
+            mentions, doubts = find_people(tokens, clues, joined.spelling, jury)
+            births = find_after_names(text, (mention.end for mention in mentions))
+            taken += [*doubts, *self._place(joined, self._upheld(jury, births))]
+            for start, end in doubts:
+                self._doubt(jury, start, end, "PERSON")
             for mention in mentions:
                 taken.append((mention.start, mention.end))
                 for index, start, end in joined.locate(mention.start, mention.end):
                     self.findings[index].append(finding := Finding(start, end, "PERSON", mention.rule, ""))
                     self.names.append((finding, mention.name))
+        jury.take(taken)
         if "ORG" in policy.hidden:
-            found += organisations.find_likely(tokens, policy, taken, list(joined.stretches("PARTY", "ORG")), items)
-            found += organisations.find_bare_names(tokens, found)
+            parties = list(joined.stretches("PARTY", "ORG"))
+            found += self._upheld(jury, organisations.find_likely(tokens, policy, taken, parties, items))
+            found += organisations.find_guessed(tokens, jury)
+            found += self._upheld(jury, organisations.find_bare_names(tokens, found))
         if "LOC" in policy.hidden:
             found += (
                 Finding(start, end, "LOC", "ner", organisations.key_of(text[start:end]))
                 for start, end in find_places(tokens)
             )
-        return blank_out(text, self._place(joined, [*found, *self._private_contracts(text, mentions, found)]))
+        found += self._upheld(jury, self._private_contracts(text, mentions, found))
+        return blank_out(text, self._place(joined, found))
 
     def _private_contracts(self, text: str, people: Sequence[Mention], others: Sequence[Finding]) -> Iterable[Finding]:
         # A speaker who mentions a contract is not its party for that.
@@ -221,13 +291,15 @@ class _Search:
                     self.entities["PERSON", finding.key] = person.entity()
             mentions.clear()
 
-    def spread(self, wordy: Joined, numeric: Joined, plain: Joined, wordy_rest: str, numeric_rest: str) -> None:
+    def spread(self, jury: Jury, numeric: Joined, plain: Joined, wordy_rest: str, numeric_rest: str) -> None:
+        wordy = jury.joined
         own = {term: entity for entity in self.entities.values() for term in entity.terms}
         for entity in self.entities.values():
-            if not entity.terms and entity.type != "PERSON":
+            if not entity.terms and entity.type != "PERSON" and not is_doubtful(entity):
                 own |= dict.fromkeys(spread.identifier_terms(entity.type, entity.key, _SHORTEST_IN_DOCUMENT), entity)
         for joined, seen in (
             (wordy, spread.sightings(wordy_rest, _SHORTEST_IN_DOCUMENT)),
+            (wordy, spread.suspect_sightings(wordy.text, jury.suspects())),
             (numeric, spread.number_sightings(numeric_rest, _SHORTEST_IN_DOCUMENT)),
             (plain, spread.number_sightings(blank_out(plain.text, self.never_hide.spans(plain.text)))),
         ):
@@ -272,4 +344,5 @@ class _Search:
             dict(self.sightings),
             self.candidates,
             labels_seen,
+            self.opinion.cleared,
         )

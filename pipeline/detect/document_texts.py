@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, islice
+from functools import partial
+from itertools import accumulate, chain, compress, count, islice
 
 from extractors.document import Document, Field, Paragraph, Table
 from pipeline.detect.field_kinds import FieldKinds
@@ -100,6 +101,14 @@ class Joined:
         if len(seen) != len(original):
             return seen
         return "".join(was if was in "ёЁİ" else now for now, was in zip(seen, original, strict=True))
+
+    def placers(self, wanted: Container[int]) -> Iterator[tuple[int, Callable[[int], int]]]:
+        """Each of these strings that is here, with a function from its offsets to those of `text`."""
+        for position in compress(count(), map(wanted.__contains__, self.indexes)):
+            yield self.indexes[position], partial(self._position, self._starts[position])
+
+    def _position(self, start: int, offset: int) -> int:
+        return self._view.position(start + offset)
 
     def stretches(self, *kinds: str) -> Iterator[tuple[int, int]]:
         """Where in `text` the strings of these kinds stand."""

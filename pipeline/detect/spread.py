@@ -7,11 +7,11 @@ no ordinary word, a first name with its surname. So what the vault knows costs o
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pipeline.language.lexicon import look_up
 from pipeline.language.memo import memo
-from pipeline.language.phrases import stem
+from pipeline.language.phrases import stem, stems
 from pipeline.language.word_scan import WordScan, stretches
 
 SHORTEST_NUMBER = 9
@@ -25,6 +25,7 @@ _CODE = re.compile(
 )
 _CODE_HINT = re.compile(r"[\d_.](?:(?<=[A-Za-zА-я][\d_])|(?<=\d)[A-Za-zА-я]|(?<=[A-Za-z]\.)[A-Za-z])")
 _LONGEST_CODE = 64
+_LONGEST_FIRM = 3
 _HEX = re.compile(r"[0-9a-f]{12}")
 _WORD = re.compile(r"([^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
 
@@ -44,6 +45,23 @@ def person_terms(key: str) -> tuple[str, ...]:
     if term := _surname_term(surname.title()):
         return (term,) if first or look_up(surname).score > 0.55 else ()
     return (f"p{stem(first)} {stem(surname)}",) if len(first) > 1 else ()
+
+
+def firm_terms(key: str) -> tuple[str, ...]:
+    """A firm's name is often an ordinary word, so only `suspect_sightings` shows this term."""
+    return (f"o{key}",) if len(key) > 3 and key.count(" ") < _LONGEST_FIRM else ()
+
+
+def suspect_sightings(text: str, words: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, str]]:
+    """«я с ветровой», «Ольха платит»: ordinary words count as terms where the model suspects them."""
+    phrase: list[tuple[int, int]] = []
+    for start, end in words:
+        goes_on = phrase and text[phrase[-1][1] : start] in (" ", "-")
+        phrase = [*phrase[1 - _LONGEST_FIRM :], (start, end)] if goes_on else [(start, end)]
+        if text[start].isalpha() and end - start > 3:
+            yield start, end, "s" + stem(text[start:end].lower())
+        for first, _ in phrase:
+            yield from ((first, end, term) for term in firm_terms(" ".join(stems(text[first:end]))))
 
 
 def terms_in(text: str) -> set[str]:

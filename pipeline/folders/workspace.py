@@ -153,6 +153,7 @@ class Workspace:
         paths = {key: Path(value["path"]) for key, value in arguments.items() if isinstance(value, dict)}
         files = lists.files_of(self.memory.lists if listed is None else listed, self.red)
         read = [*paths.items(), *((kind, path) for kind, each in files.items() for path in each)]
+        read += [("", file) for folder in paths.values() if folder.is_dir() for file in sorted(folder.iterdir())]
         stamps = [(key, path, stamp_at(real(path)) if path.is_file() else path.exists()) for key, path in read]
         if options not in self._settings or self._settings[options][0] != stamps:
             given: dict[str, Any] = arguments | paths | files

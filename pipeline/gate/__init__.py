@@ -20,6 +20,7 @@ from presets.policy import TYPES, Policy
 _BARE_LABEL = re.compile(rf"(?:{'|'.join(TYPES)})(?:_\d{{1,8}}|(?![A-Za-z]))")
 # A short form that is not the agreed one: more digits, more letters of a mailbox, a second initial.
 _HALF_MASKED = re.compile(rf"\dX+|X{{2}}[X) -]{{0,12}}\d|(?<=\w)(?:\\?\*){{1,9}}@|(?<={BLANK}) ?[А-ЯЁA-Z]\.")
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
 
 
 class Doubt(NamedTuple):
@@ -31,7 +32,7 @@ class Doubt(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Verdict:
     survivors: Collection[str] = field(repr=False)
-    """WordScan of found values. Any at all is our own bug, and the whole file is held."""
+    """Pieces of found values. Any at all is our own bug, and the whole file is held."""
     doubts: Sequence[Doubt]
     """What looks personal and has no explanation, as offsets in the buffer."""
     values: Mapping[Doubt, Value]
@@ -45,7 +46,13 @@ def check(buffer: str, secrets: Secrets, policy: Policy, residues: Collection[st
     doubts = list(doubtful_numbers(text, policy.hidden))
     if "PERSON" in policy.hidden:
         doubts += doubtful_names(text, lambda at: buffer.startswith("[PERSON_", view.span(at, at + 1)[0]))
+    doubts = [doubt for doubt in doubts if not _is_cleared(text[doubt[0] : doubt[1]], secrets)]
     return _verdict(view, text, survivors, sorted(doubts), policy)
+
+
+def _is_cleared(doubted: str, secrets: Secrets) -> bool:
+    pieces = _PIECE.findall(doubted.lower())
+    return bool(pieces) and all(piece in secrets.cleared for piece in pieces)
 
 
 def check_native(

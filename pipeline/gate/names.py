@@ -19,6 +19,7 @@ from pipeline.language.memo import memo
 from pipeline.language.word_scan import WordScan, stretches
 
 _GLUED_INITIALS = re.compile(r"([А-Я][а-я]{3,})[А-Я]{2}")
+_HUMP = re.compile("(?<=[а-я])(?=[А-Я])")
 # Endings that few words have but surnames. -ин and -ский also end the names of drugs and districts.
 _SURE_ENDING = re.compile(r"...(?:[ое]в(?:а|у|ым|ой|ых)?|енко|[рчщ]ук|дзе|швили|[ье]вич|[ьы]ич)$")
 _INITIALS = re.compile(r"\.(?<=(?<![\w.-])[А-Я]\.)(?P<second> ?[А-Я]\.)?")
@@ -38,6 +39,8 @@ def doubtful_names(text: str, is_person_at: Callable[[int], bool]) -> Iterator[t
         pieces = WordScan(WORD, stretch)
         for index, rule in pieces.judged(_suspicion):
             start, end = (offset + bound for bound in pieces.span(index))
+            if text[start].isascii() and text[start - 1 : start].isdigit():
+                continue  # Letters inside a code, such as an ISIN.
             if rule == _IF_PLACED:
                 in_prose = is_placed_as_a_name(pieces, index) or follows_a_person(text, start, end, is_person_at)
                 by_structure = fills_a_name_cell(text, start, end, columns) or opens_a_name_field(text, start, end)
@@ -86,6 +89,8 @@ def _suspicion(written: str) -> str:
         return _IF_PLACED if could_be_latin_name(word) and (written.istitle() or written.isupper()) else ""
     if (glued := _GLUED_INITIALS.fullmatch(written)) and look_up(glued[1].lower()).score > 0.5:
         return "name_with_initials"
+    if (humps := _HUMP.split(written))[1:] and all(look_up(hump.lower()).common for hump in humps):
+        return ""  # A program's name for something: «ЗначенияРеквизитов».
     if _is_name_anywhere(word, written):
         return "patronymic" if word.patronymic else "first_name" if word.first else "surname"
     if written[0].islower():
@@ -97,7 +102,10 @@ def _is_name_anywhere(word: Word, written: str) -> bool:
     if len(written) < 4 or word.place or word.org:
         return False
     if written.islower():
-        is_listed = word.known or (word.surname and not word.in_news and _SURE_ENDING.search(word.text) is not None)
+        # «для модов»: slang gives an ordinary word a plural that the dictionary lacks, and that someone bears.
+        may_be_plural = word.text.endswith("ов") and look_up(word.text[:-2]).common
+        is_rare = word.surname and not word.in_news and not may_be_plural
+        is_listed = word.known or (is_rare and _SURE_ENDING.search(word.text) is not None)
         return word.only_a_name and is_listed and word.score >= _SURE_IN_LOWER_CASE
     if word.only_a_name or (word.patronymic and not word.common):
         return word.score >= 0.55

@@ -11,11 +11,11 @@ from pipeline.language.word_scan import WordScan
 from presets.words import words
 
 WORD = re.compile(r"((?:O')?[^\W\d_]{2,60}(?:-[^\W\d_]{2,60})?)")
-_WORD_BEFORE = re.compile(r"([А-я]+|[A-Za-z]+)\W+(?:(?:по|ПО) )?$")
+_WORD_BEFORE = re.compile(r"([А-я]+|[A-Za-z]+)\W+$")
 _QUOTED_AFTER = re.compile(r"([А-я]+) [«\"“„](?:[А-я]+ ){0,2}$")
 _FIELD = re.compile(r"([^\W\d][\w .]{1,40})\**:\** $")
 _ENDS_A_VALUE = re.compile(r"[,;]| \(|\n|$")
-_THINGS = ("eponymous", "surely_eponymous", "goods", "car_makes", "place_nouns", "settlements")
+_THINGS = ("goods", "car_makes", "place_nouns", "settlements")
 _BEFORE_A_PLACE = ("в", "во", "из", "на", "до", "под", "через", "и")
 _PEOPLE_COLUMNS = ("PERSON", "SURNAME", "FIRST_NAME", "PATRONYMIC")
 
@@ -104,7 +104,7 @@ def opens_a_name_field(text: str, start: int, end: int) -> bool:
 
 
 def is_a_thing(text: str, start: int, end: int) -> bool:
-    """«фильтр Калмана», «твёрдость по Бринеллю», «торт „Анна Павлова“», "Adobe Anna", a folder in a path."""
+    """«торт „Анна Павлова“», "Adobe Anna", a folder in a path."""
     following = WORD.match(text, end + 1)
     if following and (after := look_up(following[0].lower())).is_in("organisations", "technologies"):
         return True

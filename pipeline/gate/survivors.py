@@ -31,6 +31,8 @@ class Secrets:
     """Which of `texts` the output is made of, as often as each stands there."""
     terms: Collection[str] = field(repr=False)
     """What spreads: these may stand nowhere at all."""
+    cleared: Collection[str] = field(default=(), repr=False)
+    """What a rule took and the trained model gave back. It is no doubt."""
 
     @cached_property
     def pieces(self) -> set[str]:

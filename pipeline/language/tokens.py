@@ -28,6 +28,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_LONE_CAPITAL = re.compile(r"[А-Я] (?<!\w..)[а-я]{2,40}")
 _LINE = re.compile(r"[^\n]+")
 _SPEAKER = re.compile(r"[^\n]{0,50}?[^\d\n]:\W")
 
@@ -56,6 +57,12 @@ def _read_token(written: str) -> tuple[str, Word, str, Case]:
     return token, word, word.text, case
 
 
+@memo
+def _is_broken_name(written: str) -> bool:
+    whole, rest = look_up(written.replace(" ", "").lower()), look_up(written[2:])
+    return whole.known and whole.named and whole.score > 0.5 and not rest.common
+
+
 class Tokens:
     """Parallel lists, a place for each token. Two breaks pad the end, so that `i - 1` and `i + 2` always exist."""
 
@@ -65,7 +72,7 @@ class Tokens:
         self.count = len(pieces.words)
         self.start = [*pieces.bounds[:-1:2], len(text), len(text)]
         self.end = [*pieces.bounds[1::2], len(text), len(text)]
-        read = list(map(_read_token, [*pieces.words, BREAK, BREAK]))
+        read = list(map(_read_token, [*self._mend_names(pieces.words), BREAK, BREAK]))
         self.text: list[str] = list(map(itemgetter(0), read))
         self.word: list[Word] = list(map(itemgetter(1), read))
         self.lower: list[str] = list(map(itemgetter(2), read))
@@ -122,6 +129,16 @@ class Tokens:
             if last > first:
                 yield range(first, last)
             first = last + 1
+
+    def _mend_names(self, written: list[str]) -> list[str]:
+        """«Б ольшаков»: a PDF sets a capital apart from its word. The two become one token."""
+        broken = [found.start() for found in _LONE_CAPITAL.finditer(self.source) if _is_broken_name(found[0])]
+        for start in reversed(broken):
+            if self.start[at := bisect_left(self.start, start)] == start and len(written[at]) == 1:
+                written[at : at + 2] = [written[at] + written[at + 1]]
+                del self.start[at + 1], self.end[at]
+                self.count -= 1
+        return written
 
     def _place_cases(self) -> None:
         """What a token's place adds to its spelling: a sentence's start, or a line with no capitals."""

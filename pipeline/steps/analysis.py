@@ -13,7 +13,9 @@ from pipeline.auditor import AuditorError
 from pipeline.detect.auto_preset import choose_preset
 from pipeline.detect.columnar import EntityList
 from pipeline.detect.detection import Detection, detect
+from pipeline.failures import NO_MODEL
 from pipeline.labels import LABEL
+from pipeline.model.folder import ModelError
 from pipeline.outcome import A_MAPPING, Hold, Outcome, quarantined
 from pipeline.settings import Settings
 from pipeline.steps.learning import Lesson
@@ -54,7 +56,10 @@ def analyse(content: Content, path: Sequence[str], settings: Settings) -> Analys
     policy = settings.policy(preset)
     if settings.erased:
         policy = policy.changed({"always_hide": tuple(phrases_in([*document.texts(), *path], settings.erased))})
-    detection = detect(document, policy, path)
+    try:
+        detection = detect(document, policy, path, settings.model)
+    except ModelError:
+        return quarantined(NO_MODEL)
     if settings.auditor:
         from pipeline.auditor.proposals import audit
 

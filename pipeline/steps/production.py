@@ -102,7 +102,8 @@ def _produce(analysis: Analysis, known: Known, policy: Policy, released: Collect
 
     terms = {*known.spread, *(term for entity in detection.entities.values() for term in entity.terms)}
     residues = {partial_form(entity) for entity in entities.values() if policy.mode_of(entity.type) == "partial"}
-    checker = _Checker(Secrets(detection.texts, findings, detection.published, terms), policy, residues)
+    secrets = Secrets(detection.texts, findings, detection.published, terms, detection.cleared)
+    checker = _Checker(secrets, policy, residues)
     edits = _edits_by_slot(detection, findings, stand_in)
     pinner = Pinner(detection, masked, edits, released)
     in_path = stand_ins(policy, known.numbers, entities, in_path=True)

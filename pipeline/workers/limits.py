@@ -8,7 +8,7 @@ from pipeline.system.processes import cores
 
 MEMORY_MB = 4096
 _BASE_SECONDS = 60
-_SECONDS_PER_MB = 30
+_SECONDS_PER_MB = 150
 _SCAN_SECONDS_PER_MB = 300
 _MAX_SECONDS = 4 * 3600
 _MAY_BE_SCANS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")

@@ -72,7 +72,7 @@ def _inspect(settings: Settings, data: bytes, name: str) -> tuple[set[str] | Non
 def _warm_up(settings: Settings) -> None:
     from pipeline.detect import warm_up
 
-    warm_up(settings.policy("default").ner)
+    warm_up(settings.policy("default"), settings.model)
     for reader in _USUAL_READERS:
         import_module(f"extractors.{reader}")
 

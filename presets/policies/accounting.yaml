@@ -1,7 +1,6 @@
 version: 1
 description: >-
-  Invoices, ledgers and statements. Masks requisites. An organisation needs a legal form or a counterparty column,
-  so brands in item lists stay, and so do sums.
+  Invoices, ledgers and statements. Masks requisites. Brands in item lists stay, and so do sums.
 organisations: legal_form
 cues: [счет на оплату, счет-фактура, накладная, ведомость, выписка, авансовый отчет, акт сверки, платежное поручение,
   спецификация, контрагент, назначение платежа, дебет, кредит, сальдо, ндс, итого, кол-во, ед. изм, бик, к оплате,

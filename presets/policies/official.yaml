@@ -1,6 +1,6 @@
 version: 1
 description: >-
-  Acts, orders, contracts and registers. An organisation needs a legal form or a party's column, so state bodies,
+  Acts, orders, contracts and registers. Masks the parties. State bodies,
   defined terms and the numbers of orders and registers stay.
 organisations: legal_form
 cues: [приказываю, настоящий акт, настоящего акта, настоящий договор, настоящего договора, именуем, действующего на основании,

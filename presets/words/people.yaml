@@ -222,16 +222,6 @@ latin_first_names: >
 # The same, but also ordinary English words: a name only before another capitalised word.
 latin_ambiguous_first_names: april bill dawn dean frank grace grant guy holly hope jan joy june lee mark max may ray robin rose will
 
-# Things that bear a discoverer's name: «фильтр Калмана», «болезнь Крона». Such a lone surname is a term, and stays.
-eponymous: >
-  симптом поза закон формула метод методика алгоритм диаграмма фильтр критерий коэффициент индекс число
-  функция преобразование ряд распределение эффект принцип модель матрица пирамида цикл кривая болезнь
-  проба реакция вирус раствор капля катетер воротник чашка счетчик датчик двигатель
-  сосуд модуль мост кран шайба шрифт код карта клетка трубка
-# Those that no colleague or patient would own, so that a Russian surname after them is a term too.
-surely_eponymous: >
-  теорема лемма уравнение неравенство шкала постоянная парадокс твердость синдром палочка мазь линимент колба диод конус азбука
-  музей памятник
 # Things whose name in quotes may be a person's: «торт „Наполеон“».
 goods: >
   торт пирожное салат суп пицца ролл десерт котлета пирог печенье конфета шоколад сыр чай кофе коктейль вино коньяк водка

@@ -90,7 +90,7 @@ def test_a_remark_in_a_column_of_addresses_stays():
 def test_the_keys_of_records_are_judged_as_columns():
     values = zip(PEOPLE, ["7707083893", "1831045676"], ["2016-08-04", "2012-01-19"], strict=False)
     records = [{"p1": name, "code": inn, "p2": born, "created": "2019-01-0" + inn[0]} for name, inn, born in values]
-    output = masked(json.dumps({"rows": records}, ensure_ascii=False), name="rows.json")
+    output = masked(json.dumps({"rows": records}, ensure_ascii=False), name="rows.json", fast=True)
     assert (output.count("[INN_"), output.count("[DOB_"), output.count("2019-01-0")) == (2, 2, 2)
 
 

@@ -100,3 +100,7 @@ def test_a_noun_may_say_what_kind_of_firm_it_is_before_the_quotes():
 
 def test_a_scan_writes_a_legal_form_with_zeros():
     assert_masks("В 2019 году перешёл в 000 «‹Вектор›» и получил 5 000 «подъёмных».")
+
+
+def test_a_listed_firm_goes_even_if_its_name_is_a_word_of_forms():
+    assert_masks("Счёт выставил ‹Результат›, результат сверки приложен.", keys={"known_organisations": ["Результат"]})

@@ -24,6 +24,7 @@ def test_a_file_and_its_path_reach_green_masked(site):
     assert site.published() == {"Кадры/PERSON_1.txt.md": "Отчёт сдала [PERSON_1], тел. +7 000 000-00-01.\n"}
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_originals_are_never_changed_and_green_holds_only_reported_files(site):
     sources = {"a.txt": ANNA.encode(), "b.pdf": BROKEN_PDF, "c/d.txt": DOUBT.encode()}
     paths = [site.put(name, data) for name, data in sources.items()]
@@ -36,6 +37,7 @@ def test_originals_are_never_changed_and_green_holds_only_reported_files(site):
     assert not files_in(site.red / ".pii-mask" / "scratch")
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_note_gives_the_reason_the_place_and_what_to_do(site):
     site.put("doubt.txt", DOUBT)
     site.put("broken.pdf", BROKEN_PDF)

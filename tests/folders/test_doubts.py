@@ -8,6 +8,8 @@ from pipeline.labels import UNKNOWN
 from tests.conftest import files_in
 from tests.folders.texts import ANNA, DOUBTFUL, PINNED, PLAIN
 
+pytestmark = pytest.mark.usefixtures("silent_model")
+
 NAME = f"docs/{DOUBTFUL}.txt"
 MASKED = {"docs/UID_1.txt.md": PINNED.replace(DOUBTFUL, "[UID_1]"), "plain.txt.md": PLAIN}
 SHOWN = {f"{NAME}.md": PINNED, "plain.txt.md": PLAIN}

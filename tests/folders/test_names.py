@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from tests.folders.texts import ANNA, BOUNDLESS, GLEB, PLAIN
 
 
@@ -19,6 +21,7 @@ def test_sources_that_mask_to_one_path_do_not_overwrite_each_other(site):
     assert outputs(site.run()) == first
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_name_that_fails_the_gate_is_opaque_and_stays_the_same(site):
     first, second = f"{BOUNDLESS}/{BOUNDLESS}.txt", f"{BOUNDLESS}/plan.txt"
     site.put(first, PLAIN)

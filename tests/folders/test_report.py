@@ -94,6 +94,7 @@ def test_no_planted_secret_reaches_a_log_an_error_the_audit_log_or_the_report(si
     for command in (
         ["run", site.folder / "Тарханов"],
         ["run", "--names", site.folder / "Тарханов.txt"],
+        ["run", "--fast"],  # The model is sure of the doubt, and would leave nothing to release.
         ["quarantine", "release", "личное/doubt.txt"],
         ["quarantine", "release", "Ветлицкая.lnk"],
         ["quarantine", "show", "Тарханов.doc"],

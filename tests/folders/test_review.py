@@ -4,6 +4,8 @@ import pytest
 
 from tests.folders.texts import ANNA, BROKEN_PDF, DOUBT, DOUBTFUL, GLEB, MARKED, PLAIN
 
+pytestmark = pytest.mark.usefixtures("silent_model")
+
 
 @pytest.fixture
 def held(site):
@@ -122,3 +124,10 @@ def test_merged_labels_become_one_and_both_still_restore(site):
     assert "(now [PERSON_1])" in site.call("vault", "find", "PERSON_2").out
     for other in ("PERSON_2", "+7 000 000-00-01", "PERSON_9"):
         assert site.call("vault", "merge", "PERSON_1", other).code == 2
+
+
+def test_a_label_cannot_be_hidden(site):
+    site.put("a.txt", ANNA)
+    site.run()
+    done = site.call("quarantine", "hide", "[PERSON_1]")
+    assert (done.code, done.out, "is a label" in done.err) == (2, "", True)

@@ -15,6 +15,8 @@ from pipeline.workers import pool
 from pipeline.workers.limits import Limits
 from tests.mocks import Ollama, Response, dead_address, serving
 
+pytestmark = pytest.mark.usefixtures("silent_model")
+
 PLACE = "за старой мельницей"
 NOTE = f"Анна Ветрова живёт {PLACE}, тел. +7 916 555-01-43."
 MASKED = "[PERSON_1] живёт [ADDRESS_1], тел. +7 000 000-00-01."

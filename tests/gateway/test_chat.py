@@ -105,6 +105,7 @@ def test_a_card_blocks_wherever_it_stands(claude):
     assert converse(talk(CARD), policy={"types": {"CARD": "mask"}}).masked_messages == talk("Оплати с карты [CARD_1].")
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_doubt_is_masked_and_comes_back_in_the_answer(blind):
     reply = converse(talk("Его сдала Ветрова.", "Хорошо.", '{"итог": "передано для Бортниковой вчера"}'))
     assert reply.masked_messages == talk(
@@ -115,12 +116,14 @@ def test_a_doubt_is_masked_and_comes_back_in_the_answer(blind):
     assert "Ветров" not in repr(reply)
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_doubt_with_no_bounds_in_the_users_words_refuses(claude):
     reply = converse(talk(DOUBT), model="claude")
     assert (reply.status, reply.holds[0].place, claude.requests) == ("refused", "message 1, line 3", [])
     assert DOUBTFUL not in repr(reply)
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_doubt_with_no_bounds_in_an_earlier_answer_is_withheld(claude):
     reply = converse(talk("Придумай пример.", f"Вот он.\n\nЭто {BOUNDLESS}.", "Ещё один."), model="claude")
     assert reply.status == "answered"

@@ -22,6 +22,7 @@ def test_a_windows_table_keeps_its_line_ends_and_is_marked_as_utf8():
     assert content.decode() == "\ufeff" + MASKED.replace("\n", "\r\n")
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_cell_that_would_run_as_a_formula_stays_text():
     table = "Товар\tЗаметка\nСтол\t=cmd|' /C calc'!A0\nСтул\t@SUM(A1)\nШкаф\t- нет\n"
     assert written(table.encode(), "a.tsv").decode() == table.replace("\t=", "\t'=").replace("\t@", "\t'@")

@@ -130,6 +130,7 @@ def test_notes_keep_their_marks():
     assert shown(extract(outcome.content, "a.docx")) == ["[PERSON_1][4]", "[4] Со слов: [PERSON_2]"]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_what_is_withheld_or_unread_leaves_a_marker():
     calm = paragraph("Склад работает по обычному графику, поставки идут без задержек.")
     blob = base64.b64encode(bytes(range(120))).decode()

@@ -94,6 +94,7 @@ def test_a_masked_workbook_is_restored():
         ("cmd|' /C calc'!A0", ANNA, False),
     ],
 )
+@pytest.mark.usefixtures("silent_model")
 def test_a_formula_goes_where_it_could_say_more_than_its_masked_result(formula, result, is_kept):
     cell = f'<c t="str"><f>{formula.replace("&", "&amp;")}</f><v>{result}</v></c>'
     outcome = native(sheet_of(f"<row>{inline('ФИО')}</row><row>{cell}</row>"), "a.xlsx")
@@ -145,6 +146,7 @@ def test_with_no_saved_result_only_a_formula_that_would_mislead_goes():
     assert [sheet[cell].data_type for cell in ("D2", "D3")] == ["f", "s"]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_shared_formula_outlives_its_first_cell():
     first = f'<c r="A2" t="str"><f t="shared" si="0" ref="A2:A3">B2</f><v>у {BOUNDLESS}</v></c><c r="B2"><v>1</v></c>'
     second = '<c r="A3"><f t="shared" si="0"/><v>7</v></c><c r="B3"><v>7</v></c>'

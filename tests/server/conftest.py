@@ -9,10 +9,10 @@ from tests.server.running import running
 
 
 @pytest.fixture(scope="package")
-def shared(tmp_path_factory):
+def shared(tmp_path_factory, silent_folder):
     with Ollama() as ollama, Anthropic() as claude:
         folder, environment = tmp_path_factory.mktemp("server"), ollama.environment | claude.environment
-        with running(folder, environment, "--model", "claude") as server:
+        with running(folder, environment, "--model", "claude", "--ner-model", str(silent_folder.path)) as server:
             yield server, ollama, claude
 
 

@@ -36,7 +36,7 @@ def server(tmp_path_factory):
     (folder / "red").mkdir(0o700)
     for name, content in FILES.items():
         (folder / "red" / name).write_bytes(content)
-    run_batch(folder / "red", folder / "published", jobs=1)
+    run_batch(folder / "red", folder / "published", jobs=1, fast=True)
     with dead_address() as dead, running(folder, nowhere(dead), "--jobs", 1) as server:
         yield server
 
@@ -125,7 +125,7 @@ def test_what_the_owner_has_not_seen_is_not_released(page, server):
     (server.red / "edited.txt").write_text(DOUBT.replace(DOUBTFUL, unseen := f"{DOUBTFUL[:-1]}9"))
     shown = card(page, "edited.txt")
     act(page, shown, "Release", "has changed since it was held")
-    run_batch(server.red, server.folder / "published", jobs=1)
+    run_batch(server.red, server.folder / "published", jobs=1, fast=True)
     act(page, shown, "Release", "has changed since it was shown")
     assert not any(unseen.encode() in data for data in files_in(server.folder / "published").values())
 

@@ -52,6 +52,7 @@ def test_the_audit_log_and_the_corrections_are_whole(old):
     assert list(old.call("quarantine", "list", "--json").rows) == ["broken.pdf"]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_run_rebuilds_the_same_green_with_the_merge_and_the_release(old):
     before = files_in(old.green)
     done = old.run()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from pipeline.detect.finding import Finding
+from pipeline.detect.jury import MODEL, SURE, Jury
 from pipeline.detect.organisations import employers, legal_forms, named
 from pipeline.detect.organisations.legal_forms import Span
 from pipeline.detect.people.latin import skeleton
-from pipeline.language.lexicon import look_up
+from pipeline.language.lexicon import Word, grammemes, is_trade, look_up
 from pipeline.language.phrases import Phrases, phrases_of, stems
 from pipeline.language.tokens import Tokens
 from presets.policy import Policy
@@ -22,7 +24,7 @@ def find_certain(tokens: Tokens, policy: Policy) -> list[Finding]:
     """Those that go before people: in «ООО „Ветров и сыновья“» the surname is part of the organisation's name."""
     found = _findings(tokens, "legal_form", legal_forms.by_legal_form(tokens))
     found += _findings(
-        tokens, "dictionary", _proper(tokens, phrases_of(policy.known_organisations).spans(tokens.source))
+        tokens, "listed", _proper(tokens, phrases_of(policy.known_organisations).spans(tokens.source), listed=True)
     )
     if policy.organisations != "legal_form":
         found += _findings(tokens, "noun", legal_forms.by_noun(tokens))
@@ -59,6 +61,26 @@ def find_likely(
     return found
 
 
+def find_guessed(tokens: Tokens, jury: Jury) -> list[Finding]:
+    """Those that the model is sure of. What it only doubts must not spread as a bare name."""
+    if not jury.has_a_model:
+        return []
+    forms = (at for at in tokens.spelt(_legal_forms()) if not tokens.word[at].common)
+    # «работала в уралснабе логистом»: with no capitals to show where the name ends, the model runs on.
+    last_words = (at for _, end, _, _ in jury.proposals(["ORG"]) for at in tokens.between(end - 1, end))
+    jobs = [at for at in last_words if tokens.text[at].islower() and _is_a_job(tokens.word[at])]
+    jury.take((tokens.start[at], tokens.end[at]) for at in (*forms, *jobs))
+    spans = [(start, end) for start, end, _, chance in jury.proposals(["ORG"]) if chance >= SURE]
+    jury.take(spans)
+    return _findings(tokens, MODEL, spans)
+
+
+def _is_a_job(word: Word) -> bool:
+    """As whom someone works."""
+    in_its_case = any("ablt" in tag and "anim" in tag for tag in grammemes(word.text))
+    return word.text.endswith(("ом", "ем", "ей")) and (in_its_case or is_trade(word.text))
+
+
 def find_bare_names(tokens: Tokens, found: Sequence[Finding]) -> list[Finding]:
     """Once «ООО „Вектор“» is known, so are «Вектору» and «в „Векторе“», but not «вектор развития»."""
     keys: dict[str, str] = {}
@@ -90,11 +112,13 @@ def key_of(name: str) -> str:
 def bare_name(listed: str) -> str:
     """A listed organisation without its legal form."""
     parts = re.sub(r"[«»\"“”„,()]", " ", listed).split()
-    forms = words("organisations", "legal_forms") | {
-        form.lower() for form in words("organisations", "foreign_legal_forms")
-    }
-    name = " ".join(part for part in parts if part.lower().rstrip(".") not in forms)
+    name = " ".join(part for part in parts if part.lower().rstrip(".") not in _legal_forms())
     return re.sub(r"(?i)^.*?(?:ответственностью|акционерное общество) ", "", name) or listed
+
+
+@cache
+def _legal_forms() -> frozenset[str]:
+    return words("organisations", "legal_forms").union(map(str.lower, words("organisations", "foreign_legal_forms")))
 
 
 def _telling_word(name: str) -> list[str]:
@@ -107,12 +131,12 @@ def _telling_word(name: str) -> list[str]:
     return [first] if telling else []
 
 
-def _proper(tokens: Tokens, spans: Iterable[Span]) -> Iterator[Span]:
+def _proper(tokens: Tokens, spans: Iterable[Span], *, listed: bool = False) -> Iterator[Span]:
     for start, end in spans:
         inside = [tokens.word[index] for index in tokens.between(start, end)]
         ordinary = len(inside) == 1 and (inside[0].common or (inside[0].latin and inside[0].in_news))
         if len(inside) == 1 and (
-            inside[0].stop or inside[0].function or end - start < 3 or not inside[0].text[0].isalpha()
+            (inside[0].stop and not listed) or inside[0].function or end - start < 3 or not inside[0].text[0].isalpha()
         ):
             continue
         lower = tokens.source[start:end].islower() and tokens.has_capitals

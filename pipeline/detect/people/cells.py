@@ -34,6 +34,10 @@ def looks_like_name(text: str) -> bool:
     return 2 * likely >= len(found) or bool(_WITH_INITIALS.fullmatch(text))
 
 
+def is_plain_name(text: str) -> bool:
+    return _PLAIN_NAME.fullmatch(text) is not None
+
+
 def _full_nominative(written: list[str], lower: list[str]) -> Name | None:
     """What registers are full of. A nominative patronymic after a first name leaves nothing to weigh."""
     if not (ending := _NOMINATIVE_PATRONYMIC.search(lower[2])) or not look_up(lower[1]).first:
@@ -47,7 +51,7 @@ def _full_nominative(written: list[str], lower: list[str]) -> Name | None:
 
 def name_in_cell(text: str, kind: str) -> Name | None:
     """The name, if the cell is one name written plainly. Any other cell goes the long way."""
-    if not _PLAIN_NAME.fullmatch(text):
+    if not is_plain_name(text):
         return None
     written = text.split()
     if len(written) == 3 and kind not in PART_ROLES and (name := _full_nominative(written, fold(text).split())):

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
 from pipeline.detect.headers import kind_of
+from pipeline.detect.jury import Jury
 from pipeline.detect.people import spotting
 from pipeline.detect.people.growing import grow
+from pipeline.detect.people.judging import Judge
 from pipeline.detect.people.latin import could_be_latin_name, skeleton
 from pipeline.detect.people.mentions import Mention, read_mentions
-from pipeline.detect.people.namesakes import drop_namesakes
+from pipeline.detect.people.namesakes import contractions, drop_namesakes, parts_of_code
 from pipeline.detect.people.parsing import Name, parse_name
 from pipeline.detect.people.spotting import Marks
 from pipeline.language.declension import first_name_forms, surname_forms
@@ -46,11 +48,17 @@ class Clues:
     mailboxes: Sequence[str] = field(default=(), repr=False)
     roster: tuple[str, ...] = field(default=(), repr=False)
     speakers: bool = False
+    hidden: Collection[str] = ()
 
 
-def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str]) -> list[Mention]:
+def find_people(
+    tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str], jury: Jury
+) -> tuple[list[Mention], Stretches]:
+    """The people, and the words that are only doubted."""
     marks: Marks = {}
     barred = {index for start, end in clues.organisations for index in tokens.between(start, end)}
+    barred.update(parts_of_code(tokens), contractions(tokens))
+    judge = Judge(tokens, jury, clues.hidden, barred)
 
     def mark(*found: Iterable[tuple[int, str]]) -> bool:
         new = {
@@ -80,6 +88,10 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
     )
     mark(spotting.by_original_spelling(tokens, marks))
     drop_namesakes(tokens, marks, clues.items)
+    if jury.has_a_model:
+        judge.weigh(marks)
+        judge.add_guesses(marks)
+        judge.set_doubts_aside(marks)
     mentions = read_mentions(tokens, marks, spelling, clues.names)
     names = [*clues.names, *(mention.name for mention in mentions)]
     parts = _parts_of(names)
@@ -87,8 +99,10 @@ def find_people(tokens: Tokens, clues: Clues, spelling: Callable[[int, int], str
     openings = {text[:2] for text in set(tokens.lower)}
     present = [(role, word) for role, word in parts if role == "F" or word[:2] in openings or len(word) < 4]
     if mark(spotting.by_forms(tokens, _forms(present), "spread"), _in_other_script(tokens, parts)):
+        if jury.has_a_model:
+            judge.weigh(marks)
         mentions = read_mentions(tokens, marks, spelling, clues.names)
-    return mentions
+    return mentions, judge.doubts()
 
 
 def _labelled_lines(tokens: Tokens) -> Iterator[tuple[int, int]]:

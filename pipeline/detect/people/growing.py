@@ -96,6 +96,8 @@ def _is_initial(tokens: Tokens, near: int, name: int, step: int) -> bool:
         return tokens.case[near] is Case.SILENT and (dotted or (both_letters and token not in _ONE_LETTER_WORDS))
     if dotted or token.lower() not in _ONE_LETTER_WORDS | {"i", "v", "x", "a"}:
         return True
+    if step > 0 and tokens.text[near - 1] == "." and tokens.gap(near - 1) and tokens.text[near + 1].islower():
+        return False  # «Кравца И.Л. В иске отказать»: it opens the next sentence.
     # «Ветрова А И», but not «А Ветрова уехала» or «ВЕТРОВА И ПЕТРОВ».
     cased = not tokens.text[name].isupper() or len(tokens.text[name]) == 1
     return not tokens.word[near].latin and (beside_letter or (cased and step > 0))
@@ -114,8 +116,6 @@ def _belongs(tokens: Tokens, marks: Marks, near: int, name: int) -> bool:
         return case is Case.CAPITAL and near > name and tokens.word[name].first and tokens.person[near] > 0.25
     if word.latin:
         return _belongs_in_latin(tokens, near, name)
-    if near < name and word.is_in("people", "eponymous") and tokens.word[name].first_usage < 0.7:
-        return False
     if case is Case.LOWER:
         usually_a_name = not word.common or word.score > 0.75
         may_be_surname = word.surname or word.surname_usage > 0.5

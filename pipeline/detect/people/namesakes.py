@@ -1,10 +1,10 @@
-"""Lone names that are not people: goods, towns, abbreviations and terms named after someone.
+"""Lone names that are not people: goods, towns and abbreviations.
 
 This runs before a document's known people are spread over it, so a real person of the same name is masked again.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pipeline.detect.people.spotting import Marks
 from pipeline.language.lexicon import Word, agrees_with, everyday_names, grammemes, is_agency
@@ -14,6 +14,9 @@ from pipeline.language.view import BLANK
 _BY_STRUCTURE = frozenset(["field", "column", "label", "speaker", "roster", "title", "signature", "initials"])
 _IN_QUOTES = 3
 _ABBREVIATION = re.compile("[А-Я]{2,4}|[А-Я]{2,6}[а-я]{1,2}")
+_IN_A_CODE = re.compile("[0-9][A-Z]{2,}(?=[0-9])")
+_HUMPS = re.compile("[а-я][А-Я]")
+_CONTRACTED = re.compile(r"\.(?<=[А-я][бвгджзклмнпрстфхцчшщ]\.) ?[а-я]{1,6}[бвгджзклмнпрстфхцчшщ]\.")
 _OF_A_PLACE = re.compile("[сц]к(?:ий|ого|ому|им|ом|ая|ой|ую|ое)$")
 _OBLIQUE = re.compile("(?:[аеиуыюя]|[ое]м|ой)$")
 
@@ -28,10 +31,34 @@ def drop_namesakes(tokens: Tokens, marks: Marks, items: Iterable[tuple[int, int]
         before = tokens.word[index - 1 - (tokens.word[index - 1].text in ("по", "."))]
         is_product = index in goods and marks[index] != "cue"
         is_product &= word.first or not (word.surname or word.surname_shaped or word.patronymic)
-        is_term = is_eponym(before, word, among_goods=index in goods) or _is_abbreviation(tokens, index)
         is_a_cue = tokens.text[index] == "ник" and tokens.text[index + 1][0] in (BLANK, ":")  # A nickname follows.
-        if is_product or is_term or is_a_cue or _is_place(tokens, index, before):
+        if is_product or _is_abbreviation(tokens, index) or is_a_cue or _is_place(tokens, index, before):
             del marks[index]
+
+
+def parts_of_code(tokens: Tokens) -> Iterator[int]:
+    """«НайтиПоНаименованию» comes apart as «ИннаЯрцева» does, but no part of it is a name. Nor is a part of an ISIN."""
+    yield from (
+        at for found in _IN_A_CODE.finditer(tokens.source) for at in tokens.between(found.start() + 1, found.end())
+    )
+    for found in _HUMPS.finditer(tokens.source):
+        first = last = tokens.between(*found.span())[-1]
+        while tokens.is_word(first - 1) and not tokens.gap(first - 1):
+            first -= 1
+        while tokens.is_word(last + 1) and not tokens.gap(last):
+            last += 1
+        parts = tokens.word[first : last + 1]
+        if last > first and not any(word.named or word.surname_shaped or word.score > 0.5 for word in parts):
+            yield from range(first, last + 1)
+
+
+def contractions(tokens: Tokens) -> Iterator[int]:
+    """«Зак. предст.»: a short word with a dot, before another that is cut short."""
+    for found in _CONTRACTED.finditer(tokens.source):
+        index = tokens.between(found.start() - 1, found.start())[0]
+        opens = not tokens.is_word(index - 1) and tokens.text[index - 1] != "."
+        if opens and len(tokens.text[index]) <= 4 and tokens.lower[index] not in everyday_names():
+            yield index
 
 
 def _is_abbreviation(tokens: Tokens, index: int) -> bool:
@@ -41,14 +68,6 @@ def _is_abbreviation(tokens: Tokens, index: int) -> bool:
         return False
     in_capitals = all(tokens.case[each] is Case.SILENT and tokens.word[each].known for each in (index - 1, index + 1))
     return not in_capitals and _ABBREVIATION.fullmatch(tokens.text[index]) is not None
-
-
-def is_eponym(before: Word, word: Word, *, among_goods: bool) -> bool:
-    """«метод Петрова» may well be a colleague's, so outside a list of goods a term needs a foreign surname."""
-    if before.is_in("people", "surely_eponymous"):
-        return not word.latin
-    russian = word.surname_shaped or word.patronymic or word.first_usage > 0.7
-    return before.is_in("people", "eponymous") and (among_goods or not russian) and not word.latin
 
 
 def _is_named_thing(tokens: Tokens, marks: Marks, index: int) -> bool:

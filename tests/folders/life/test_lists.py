@@ -4,6 +4,8 @@ import pytest
 
 from tests.folders.texts import CHAPEL
 
+pytestmark = pytest.mark.usefixtures("silent_model")
+
 
 @pytest.fixture(params=["names", "org-dict"])
 def listed(site, request):

@@ -101,6 +101,7 @@ def test_an_undo_brings_back_the_correction_that_was_replaced(site):
     assert site.call("quarantine", "undo", "капелла").code == 2
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_an_opaque_name_comes_back_with_its_number(site):
     site.put(f"{BOUNDLESS}/{BOUNDLESS}.txt", GLEB)
     site.put("doubt.txt", DOUBT)

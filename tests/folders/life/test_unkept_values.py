@@ -75,6 +75,7 @@ def test_a_blocked_value_still_holds_the_files_that_show_it_bare(site):
     assert site.unmask(site.published()["b.txt.md"]) == BARE_PASSPORT
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_code_that_was_blocked_never_restores_to_a_guess(site):
     site.put("policy.yaml", "types: {TG: block}")
     original = site.put("a.txt", "Пишите в телеграм @gleb_tarh77.\n")

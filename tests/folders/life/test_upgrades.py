@@ -76,6 +76,7 @@ def test_an_upgrade_rebuilds_red_and_archives_and_keeps_a_release(site, monkeypa
     assert site.run().rebuilt == set()
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_release_does_not_cover_a_doubt_that_the_owner_never_saw(site):
     other = DOUBTFUL.replace("5839", "7261")
     site.put("doubt.txt", f"{DOUBT}\nВ журнале значится {other} и всё.\n\n{PLAIN * 9}")
