@@ -30,7 +30,7 @@ def add_masking_flags(parser: argparse.ArgumentParser, *, formats: bool = True) 
         help="labels can be restored (default); partial leaves a hint of each value; remove leaves none",
     )
     add("--types", metavar="A,B", help="hide only these types, such as PERSON,PHONE")
-    add("--fast", action="store_true", help="leave the trained model out: four times as fast, and misses more")
+    add("--fast", action="store_true", help="leave the trained model out: faster, but it misses several times more")
     add("--ner-model", type=Path, metavar="DIR", help="a trained model of your own, in place of the built-in one")
     add("--no-ner", action="store_true", help="rules and dictionaries alone, with no model of any kind")
     add("--names", type=Path, metavar="FILE", help="a list of people to hide wherever they stand")

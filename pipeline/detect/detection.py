@@ -42,7 +42,7 @@ from presets.policy import Policy
 
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _SHORTEST_IN_DOCUMENT = 6
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
+_NUMBERING_AND_EXTENSION = re.compile(r"(?:^\d{1,5})?\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _START = attrgetter("start")
 _AFTER_SPEAKER = (":", "**:", " (0", " [0")
 
@@ -179,7 +179,7 @@ class _Search:
             settled = [(each.start, each.end) for each in self.findings.get(index, ())]
             if kind == LABEL_CELL and kind_of(text):
                 settled.append((0, len(text)))
-            elif kind == PATH and (extension := _EXTENSION.search(text)):
+            elif kind == PATH and (extension := _NUMBERING_AND_EXTENSION.search(text)):
                 settled.append(extension.span())
             jury.take((place(start), place(end)) for start, end in settled)
         return jury

@@ -52,6 +52,7 @@ _NAMES = ("PERSON", "ORG")
 _IN_WORDS = (*_NAMES, "ADDRESS", "DOB")
 _SUSPECT = 0.01
 _SHORTEST_CODE = 4
+_RECENT_YEAR = re.compile(r"20[2-9]\d")
 _LEFT_TO_THE_RULES = frozenset(["URL"])
 """Whose a link is shows in its host, which the rules have lists of and the model has not."""
 
@@ -128,8 +129,10 @@ class Jury:
         wanted, found = frozenset(types) - _LEFT_TO_THE_RULES, []
         for start, end, type in self._values():
             for piece in self._free_parts(start, end) if type in wanted else ():
-                is_a_scrap = type not in _IN_WORDS and piece[1] - piece[0] < _SHORTEST_CODE
-                if not is_a_scrap and (chance := self.chance(*piece, type, MODEL)) >= self.threshold:
+                if (
+                    not _is_a_scrap(self.joined.text[slice(*piece)], type)
+                    and (chance := self.chance(*piece, type, MODEL)) >= self.threshold
+                ):
                     found.append(Proposal(*piece, type, chance))
         return found
 
@@ -178,6 +181,13 @@ class Jury:
                 is_whole = len(free[0]) == len(taken)
                 if _says_something(value[0], is_whole):
                     yield _with_closing_sign(text, *value.span())
+
+
+def _is_a_scrap(value: str, type: str) -> bool:
+    """«Анкета Лапина 2024»: beside a name, a recent year alone is far more often the document's."""
+    if type == "DOB":
+        return _RECENT_YEAR.fullmatch(value) is not None
+    return type not in _IN_WORDS and len(value) < _SHORTEST_CODE
 
 
 def _says_something(value: str, is_whole: bool) -> bool:

@@ -23,7 +23,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # Each core has a worker already.
         options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For a program that loaded it before us.
         self.classes: Sequence[str] = json.loads((folder / DESCRIPTION).read_bytes())["classes"]
         """The first is for what is not personal."""
         self._encode = Encoder(folder / VOCABULARY).encode

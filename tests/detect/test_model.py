@@ -65,6 +65,10 @@ def test_slang_holds_nothing_back(fast):
     assert outcome_of("Я писал плагины для модов.", fast=fast).status == "green"
 
 
+def test_a_code_is_masked_whole():
+    assert "ab" not in masked("На листке значится a1b2-58ab-583920174650-1 и всё.")
+
+
 def test_a_dated_name_of_a_file_stays():
     assert list(outcome_of("Сроки сдвинулись.", name="2026-10-08 Планёрка.md").path) == ["2026-10-08 Планёрка.md"]
 

@@ -93,6 +93,19 @@ def test_a_run_and_its_workers_open_no_connection(site):
     assert noted.exists(), "a connection would have been noticed"
 
 
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_the_models_runtime_keeps_no_telemetry_and_opens_no_socket(site):
+    """Python's audit hooks do not see what a compiled library does."""
+    site.put("a.txt", ANNA)
+    trace, home = site.folder / "trace", site.folder / "home"
+    home.mkdir()
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    tracing = ["strace", "-f", "-e", "trace=socket,openat", "-o", trace]
+    subprocess.run([*tracing, *COMMAND, "run", *site.flags], env=environment | {"HOME": str(home)}, check=True)
+    calls = trace.read_text(errors="replace")
+    assert ("network.onnx" in calls, "AF_INET" in calls, list(home.iterdir())) == (True, False, [])
+
+
 def test_a_crash_is_tried_again_with_the_same_flags(sabotaged):
     sabotaged.put("crash.txt", "план@crash")
     assert sabotaged.run("--no-ner").lines[0]["causes"] == ["crash"]

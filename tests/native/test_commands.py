@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from pipeline.cli import main
 from tests.conftest import files_in
 from tests.extractors.office_files import saved
@@ -37,6 +39,7 @@ def test_a_value_learned_later_leaves_a_formula_too(site):
     assert "leak" in [problem["kind"] for problem in json.loads(site.call("verify", "--json").out)["problems"]]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_released_doubt_comes_back_in_the_same_format(site):
     site.put("a.xlsx", saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {BOUNDLESS}"], ["Стул", "на складе"])))
     assert site.run(*NATIVE).code == 3

@@ -58,6 +58,7 @@ def test_keys_that_are_masked_alike_stay_apart():
     assert as_json({ANNA: 1, OLEG: 2}, mode="remove") == {"[лицо]": 1, "[лицо] (2)": 2}
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_withheld_value_keeps_its_key():
     record = {"title": "Склад работает по обычному графику", "note": f"см. {BOUNDLESS}"}
     assert as_json(record) == record | {"note": WITHHELD}

@@ -103,6 +103,7 @@ def test_bytes_outside_the_parts(monkeypatch):
     assert_held(native(SOURCES["a.docx"], "a.docx"))
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_writer_that_ignores_withholding(monkeypatch):
     data = saved(workbook_of(["Товар", "Заметка"], ["Стол", f"см. {BOUNDLESS}"], ["Стул", "на складе"]))
     assert native(data, "a.xlsx").status == "partial"

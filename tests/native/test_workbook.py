@@ -154,6 +154,7 @@ def test_a_shared_formula_outlives_its_first_cell():
     assert rows_of(native(data, "a.xlsx").content)[1:] == [[WITHHELD, 1], ["=B3", 7]]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_withheld_row_keeps_its_amounts():
     book = workbook_of(["Товар", "Заметка", "Сумма"], ["Стол", f"см. {BOUNDLESS}", 1200.5], ["Стул", "нет", "=C2*2"])
     outcome = native(saved(book), "a.xlsx")
@@ -161,6 +162,7 @@ def test_a_withheld_row_keeps_its_amounts():
     assert rows_of(outcome.content)[1:] == [[WITHHELD, None, 1200.5], ["Стул", "нет", "=C2*2"]]
 
 
+@pytest.mark.usefixtures("silent_model")
 def test_a_doubt_inside_a_formula_takes_the_formula():
     data = sheet_of(f'<row>{inline("Всего")}<c><f>COUNTIF(D:D,"{BOUNDLESS}")</f><v>3</v></c></row>')
     outcome = native(data, "a.xlsx")

@@ -65,14 +65,21 @@ def find_guessed(tokens: Tokens, jury: Jury) -> list[Finding]:
     """Those that the model is sure of. What it only doubts must not spread as a bare name."""
     if not jury.has_a_model:
         return []
-    forms = (at for at in tokens.spelt(_legal_forms()) if not tokens.word[at].common)
+    proposed = [name for start, end, _, _ in jury.proposals(["ORG"]) if (name := tokens.between(start, end))]
+    forms = [
+        at for name in proposed for at in name if tokens.lower[at] in _legal_forms() and not tokens.word[at].common
+    ]
+    towns = [name[0] for name in proposed if len(name) == 1 and _is_only_a_place(tokens.word[name[0]])]
     # «работала в уралснабе логистом»: with no capitals to show where the name ends, the model runs on.
-    last_words = (at for _, end, _, _ in jury.proposals(["ORG"]) for at in tokens.between(end - 1, end))
-    jobs = [at for at in last_words if tokens.text[at].islower() and _is_a_job(tokens.word[at])]
-    jury.take((tokens.start[at], tokens.end[at]) for at in (*forms, *jobs))
+    jobs = [at for at in (name[-1] for name in proposed) if tokens.text[at].islower() and _is_a_job(tokens.word[at])]
+    jury.take((tokens.start[at], tokens.end[at]) for at in (*forms, *towns, *jobs))
     spans = [(start, end) for start, end, _, chance in jury.proposals(["ORG"]) if chance >= SURE]
     jury.take(spans)
     return _findings(tokens, MODEL, spans)
+
+
+def _is_only_a_place(word: Word) -> bool:
+    return word.place and word.known and not (word.common or word.named or word.org)
 
 
 def _is_a_job(word: Word) -> bool:

@@ -62,7 +62,9 @@ class Judge:
         if in_a_name and word.named:
             return 1  # Half of a name is not given back.
         # «Вознаграждение Брокера»: an ordinary word alone has only its capital against it, so the model must agree.
-        is_ordinary = word.common and not word.named and word.score < _SELDOM_A_NAME and rule in ("ner", "neighbour")
+        # So must it about a make or a drug that everyone knows.
+        is_usual = (word.common and word.score < _SELDOM_A_NAME) or any(public_kinds(word.text))
+        is_ordinary = is_usual and not word.named and rule in ("ner", "neighbour", "shape")
         span = tokens.start[index], tokens.end[index]
         if (
             is_ordinary

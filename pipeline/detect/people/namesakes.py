@@ -48,7 +48,11 @@ def parts_of_code(tokens: Tokens) -> Iterator[int]:
         while tokens.is_word(last + 1) and not tokens.gap(last):
             last += 1
         parts = tokens.word[first : last + 1]
-        if last > first and not any(word.named or word.surname_shaped or word.score > 0.5 for word in parts):
+        abbreviated = (
+            len(tokens.text[last]) > 2 and tokens.text[last].isupper() and not tokens.word[last].known
+        )  # «ДипИФР»
+        may_be_names = (word.surname_shaped or (not abbreviated and (word.named or word.score > 0.5)) for word in parts)
+        if last > first and not any(may_be_names):
             yield from range(first, last + 1)
 
 
