@@ -30,6 +30,7 @@ from pipeline.detect.people.mentions import Mention
 from pipeline.detect.people.parsing import Name
 from pipeline.detect.tables import LABEL as LABEL_CELL
 from pipeline.labels import LABEL, parse_label
+from pipeline.language.lexicon import fold, look_up
 from pipeline.language.memo import memo
 from pipeline.language.phrases import phrases_of
 from pipeline.language.tokens import Tokens
@@ -179,6 +180,8 @@ class _Search:
             settled = [(each.start, each.end) for each in self.findings.get(index, ())]
             if kind == LABEL_CELL and kind_of(text):
                 settled.append((0, len(text)))
+            elif kind == "ITEM" and text.isalpha() and look_up(fold(text)).common:
+                settled.append((0, len(text)))  # «Лампа» under «Товар».
             elif kind == PATH and (extension := _NUMBERING_AND_EXTENSION.search(text)):
                 settled.append(extension.span())
             jury.take((place(start), place(end)) for start, end in settled)

@@ -33,6 +33,7 @@ _PARTY = re.compile(r"...(?:дател|получател|держател|от�
 _FOND_SUFFIX = re.compile(r"(?:ь?ка|[ео]чка|[ео]нька|у[шл]ка|чик|[ую]ша|ул[яь]|усик|ик)$")
 _KIND_OF_WORKS = re.compile("(?<=...)(?:завод|комбинат|фабрик|холдинг)[а-я]{0,2}$")
 _PREFIX = re.compile("^(?:не|пред|после|внутри|меж|мед|спец|видео|аудио|крипто|кибер|микро|био)")
+_STATE_COMPOUND = re.compile("(?:мин|рос|гос|главгос).*(?:надзор|реестр|стат|инспекци|комитет|экспертиз)[а-я]{0,2}")
 _MOSTLY = 70
 _POSSESSIVE = re.compile(r"(.{2,})ин(?:[аоыу]|ой|ых|ыми?|ом|ого|ому)?")
 _FUNCTION_WORDS = frozenset({"PREP", "CONJ", "PRCL", "NPRO", "Apro", "NUMR", "PRED"})
@@ -166,6 +167,8 @@ def is_agency(word: Word) -> bool:
     """«Росстата», «Росгвардии»: the dictionary lacks most state bodies, and cannot give their nominative."""
     if word.named or word.common or len(word.text) < 6:
         return False
+    if _STATE_COMPOUND.fullmatch(word.text):
+        return True
     return any(lemma in words("organisations", "state") for lemma, _, _ in lemmas_of(word.text))
 
 

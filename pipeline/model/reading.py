@@ -98,17 +98,17 @@ class _Reader:
         personal, types = (1 - chances[:, 0]).tolist(), (1 + chances[:, 1:].argmax(axis=1)).tolist()
         noticed = np.flatnonzero(chances[:, 0] < 1 - FAINTEST).tolist()
         echoes = _echoes(tokens, personal, noticed)
-        # A repeated cell has one index, and keeps the strongest of its guesses.
-        found: dict[int, dict[int, Guess]] = {number: {} for number in transcript.numbers}
+        # A repeated cell has one index. It gets the mean of its guesses: the strongest of many would be high by chance.
+        times = transcript.times
+        found: dict[int, dict[int, Guess]] = {index: {} for index in times}
         for at in sorted(noticed, key=personal.__getitem__):
             if place := transcript.locate(at):
                 index, start, end = place
-                echo = echoes.get(tokens[at], personal[at])
-                found[index][start] = Guess(start, end, self._network.classes[types[at]], personal[at], echo)
+                chance = personal[at] / times[index] + (found[index][start].chance if start in found[index] else 0)
+                echo = echoes.get(tokens[at], chance)
+                found[index][start] = Guess(start, end, self._network.classes[types[at]], chance, echo)
         for index, guesses in found.items():
-            if sum(each.chance for each in guesses.values()) >= sum(
-                each.chance for each in self.guesses.get(index, ())
-            ):
+            if not self.guesses.get(index):
                 self.guesses[index] = sorted(guesses.values())
 
 

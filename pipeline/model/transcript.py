@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -60,8 +61,9 @@ class Transcript:
         return None if number is None else (number, start - offset, min(end - offset, len(self._parts[part])))
 
     @property
-    def numbers(self) -> set[int]:
-        return {number for number in self._numbers if number is not None}
+    def times(self) -> Counter[int]:
+        """How often each string stands here."""
+        return Counter(number for number in self._numbers if number is not None)
 
     @cached_property
     def _view(self) -> View:

@@ -40,6 +40,7 @@ NOBODY = [
     "Вознаграждение Брокера удерживается согласно пункту 4 настоящих Правил.",
     "Приказ Минспорта опубликован в сети Интернет.",
     "Детям включили мультфильм «Винни Пух».",
+    "Акт направлен в Госжилинспекцию, копия передана Рострудинспекции.",
     "Навыки: Английский B2, ДипИФР, Диадок, Эвотор.",
     "РасчСчет=\nНазначениеПлатежа=Оплата по счёту",
     'Товар = Справочники.Номенклатура.НайтиПоНаименованию("Стол");',
@@ -118,6 +119,12 @@ def test_a_long_column_is_judged_by_the_votes_on_a_sample():
     rows = "".join(f"{firms[n % 15]}{'абвгдежзиклмнопрстуф'[n // 15]}ол;{n * 100};оплачен\n" for n in range(300))
     output = masked(f"У кого брали;Сумма;Счёт\n{rows}", name="закупки.csv")
     assert len(LABEL.findall(output)) == 300 and output.count("оплачен") == 300
+
+
+def test_goods_that_are_repeated_down_a_long_table_stay():
+    goods = ("Лампа", "Стол", "Полка", "Кресло")
+    rows = "".join(f"{n};Тучин Глеб Ильич;Самара;{goods[n % 7 % 4]};{n * 7}\n" for n in range(500))
+    assert "ORG" not in masked(f"№;ФИО;Город;Товар;Цена\n{rows}", name="list.csv")
 
 
 def test_a_remark_far_down_a_long_table_is_read():

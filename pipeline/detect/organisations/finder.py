@@ -11,7 +11,7 @@ from pipeline.detect.jury import MODEL, SURE, Jury
 from pipeline.detect.organisations import employers, legal_forms, named
 from pipeline.detect.organisations.legal_forms import Span
 from pipeline.detect.people.latin import skeleton
-from pipeline.language.lexicon import Word, grammemes, is_trade, look_up
+from pipeline.language.lexicon import Word, grammemes, is_agency, is_trade, look_up
 from pipeline.language.phrases import Phrases, phrases_of, stems
 from pipeline.language.tokens import Tokens
 from presets.policy import Policy
@@ -69,17 +69,17 @@ def find_guessed(tokens: Tokens, jury: Jury) -> list[Finding]:
     forms = [
         at for name in proposed for at in name if tokens.lower[at] in _legal_forms() and not tokens.word[at].common
     ]
-    towns = [name[0] for name in proposed if len(name) == 1 and _is_only_a_place(tokens.word[name[0]])]
+    public = [name[0] for name in proposed if len(name) == 1 and _is_public(tokens.word[name[0]])]
     # «работала в уралснабе логистом»: with no capitals to show where the name ends, the model runs on.
     jobs = [at for at in (name[-1] for name in proposed) if tokens.text[at].islower() and _is_a_job(tokens.word[at])]
-    jury.take((tokens.start[at], tokens.end[at]) for at in (*forms, *towns, *jobs))
+    jury.take((tokens.start[at], tokens.end[at]) for at in (*forms, *public, *jobs))
     spans = [(start, end) for start, end, _, chance in jury.proposals(["ORG"]) if chance >= SURE]
     jury.take(spans)
     return _findings(tokens, MODEL, spans)
 
 
-def _is_only_a_place(word: Word) -> bool:
-    return word.place and word.known and not (word.common or word.named or word.org)
+def _is_public(word: Word) -> bool:
+    return is_agency(word) or (word.place and word.known and not (word.common or word.named or word.org))
 
 
 def _is_a_job(word: Word) -> bool:

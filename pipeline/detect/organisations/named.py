@@ -176,15 +176,7 @@ def _acts_as_company(tokens: Tokens, index: int) -> bool:
 
 def _is_state(tokens: Tokens, name: Sequence[int]) -> bool:
     found = [tokens.word[index] for index in name]
-    return any(
-        word.is_in("organisations", "state")
-        or is_agency(word)
-        or (
-            word.text.startswith(("мин", "рос", "гос"))
-            and word.text.rstrip("аеуом").endswith(("надзор", "реестр", "стат"))
-        )
-        for word in found
-    )
+    return any(word.is_in("organisations", "state") or is_agency(word) for word in found)
 
 
 def _runs(tokens: Tokens, probabilities: Sequence[float]) -> Iterator[range]:

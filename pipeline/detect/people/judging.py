@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from pipeline.detect.jury import GUESSWORK, MODEL, SURE, Jury
 from pipeline.detect.people.spotting import Marks
+from pipeline.language.lexicon import is_agency
 from pipeline.language.tokens import Case, Tokens
 from pipeline.model.inputs import public_kinds
 
@@ -80,6 +81,7 @@ class Judge:
         text = self._tokens.text
         return (
             self._tokens.is_word(index)
+            and not is_agency(self._tokens.word[index])
             and index not in self._barred
             and (len(text[index]) > 1 or text[index + 1] == ".")
         )
