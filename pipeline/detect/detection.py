@@ -240,6 +240,7 @@ class _Search:
         found = self._upheld(jury, organisations.find_certain(tokens, policy)) if "ORG" in policy.hidden else []
         taken = [(each.start, each.end) for each in found]
         mentions: list[Mention] = []
+        doubts: Sequence[tuple[int, int]] = ()
         if "PERSON" in policy.hidden:
             clues = Clues(
                 roles=list(joined.stretches("ROLE")),
@@ -255,8 +256,6 @@ class _Search:
             mentions, doubts = find_people(tokens, clues, joined.spelling, jury)
             births = find_after_names(text, (mention.end for mention in mentions))
             taken += [*doubts, *self._place(joined, self._upheld(jury, births))]
-            for start, end in doubts:
-                self._doubt(jury, start, end, "PERSON")
             for mention in mentions:
                 taken.append((mention.start, mention.end))
                 for index, start, end in joined.locate(mention.start, mention.end):
@@ -268,6 +267,10 @@ class _Search:
             found += self._upheld(jury, organisations.find_likely(tokens, policy, taken, parties, items))
             found += organisations.find_guessed(tokens, jury)
             found += self._upheld(jury, organisations.find_bare_names(tokens, found))
+        firms = {(each.start, each.end) for each in found}
+        for start, end in doubts:
+            if (start, end) not in firms:  # «Ясень ссылается на…», below «ООО „Ясень“», is that firm.
+                self._doubt(jury, start, end, "PERSON")
         if "LOC" in policy.hidden:
             found += (
                 Finding(start, end, "LOC", "ner", organisations.key_of(text[start:end]))

@@ -66,6 +66,11 @@ def test_slang_holds_nothing_back(fast):
     assert outcome_of("Я писал плагины для модов.", fast=fast).status == "green"
 
 
+def test_a_doubted_word_that_names_the_documents_firm_is_that_firm():
+    text = "Директору ООО «Ясень»\n\nНасосы пришли без паспортов. Ясень ссылается на перевозчика, но это не так."
+    assert masked(text).count("[ORG_1]") == 2
+
+
 def test_a_code_is_masked_whole():
     assert "ab" not in masked("На листке значится a1b2-58ab-583920174650-1 и всё.")
 
