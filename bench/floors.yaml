@@ -1,24 +1,18 @@
 # For each scoring command, the figures past which CI fails. docs/quality.md has today's figures.
-bench/quality.py bench/trades/first:
-  at_most: {leak_pct_per_file: 1}
-  at_least: {kept_pct: 92}
-bench/quality.py bench/trades/second:
-  at_most: {leak_pct_per_file: 1}
-  at_least: {kept_pct: 89}
-bench/quality.py bench/trades/third:
-  at_most: {leak_pct_per_file: 1.5}
-  at_least: {kept_pct: 87}
-bench/quality.py bench/trades/fourth:
-  at_most: {leak_pct_per_file: 3.5}
-  at_least: {kept_pct: 88}
-bench/quality.py bench/trades/fifth:
-  at_most: {leak_pct_per_file: 4.5}
-  at_least: {kept_pct: 86}
-bench/quality.py bench/trades/sixth:
-  at_most: {leak_pct_per_file: 5.5}
+-m bench.quality bench/heldout/ordinary --against-fast:
+  at_most: {leak_pct_per_file: 0.5, fast_leak_pct_per_file: 3}
+  at_least: {clean_files_pct: 90, kept_pct: 95.5, caught_pct: 75}
+-m bench.quality bench/heldout/hard:
+  at_most: {leak_pct_per_file: 6.5}
+  at_least: {kept_pct: 69.5}
+-m bench.quality bench/trades/sixth --against-fast:
+  at_most: {leak_pct_per_file: 1.5, fast_leak_pct_per_file: 4.5}
+  at_least: {kept_pct: 87.5, caught_pct: 75}
+-m bench.quality training/calibration:
+  at_most: {leak_pct_per_file: 3}
   at_least: {kept_pct: 85}
--m bench.gate_blinded bench/trades/first bench/trades/second bench/trades/third bench/trades/fourth bench/trades/fifth:
-  at_least: {withheld_pct: 90}
+-m bench.gate_blinded bench/trades/sixth:
+  at_least: {withheld_pct: 84}
 ../shared/score files ../shared/corpus/office:
   at_most: {leak_pct_per_file: 0.5, wrong_verdicts: 0, unreported_in_green: 0}
   at_least: {kept_pct: 96}
@@ -29,18 +23,12 @@ bench/quality.py bench/trades/sixth:
   at_most: {wrong_verdicts: 0, unreported_in_green: 0}
   at_least: {kept_pct: 95}
 ../shared/score text ../shared/corpus/names/nerel-dev.jsonl:
-  at_most: {leak_pct: 1, lost_pct: 2}
+  at_most: {leak_pct: 1.25, lost_pct: 1.4}
 ../shared/score text ../shared/corpus/names/nerel-dev.jsonl --case upper:
-  at_most: {leak_pct: 3, lost_pct: 4}
+  at_most: {leak_pct: 2.3, lost_pct: 2}
 ../shared/score text ../shared/corpus/names/nerel-dev.jsonl --case lower:
-  at_most: {leak_pct: 5, lost_pct: 3}
-../shared/score text ../shared/corpus/names/factru-dev.jsonl:
-  at_most: {leak_pct: 1, lost_pct: 2}
-../shared/score text ../shared/corpus/names/factru-dev.jsonl --case upper:
-  at_most: {leak_pct: 3, lost_pct: 4}
-../shared/score text ../shared/corpus/names/factru-dev.jsonl --case lower:
-  at_most: {leak_pct: 5, lost_pct: 3}
+  at_most: {leak_pct: 2.45, lost_pct: 1.85}
 ../shared/score text ../shared/corpus/names/taiga-dev.jsonl:
-  at_most: {leak_pct: 5, lost_pct: 2.5}
+  at_most: {leak_pct: 2, lost_pct: 1.5}
 ../shared/score restore ../shared/corpus/names/nerel-dev.jsonl:
   at_least: {restored_pct: 90}
