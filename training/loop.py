@@ -55,10 +55,10 @@ class Data:
             yield from (batches[at] for at in torch.randperm(len(batches)))
 
 
-def train(network: Network, data: Data, steps: int, done: int = 0) -> None:
+def train(network: Network, data: Data, steps: int) -> None:
     """A process for each core, all on one set of weights: the matrices are too small to share among threads."""
     context = multiprocessing.get_context("fork")
-    step = context.Value("i", done)
+    step = context.Value("i", 0)
     network.share_memory().train()
     learners = [context.Process(target=_learn, args=(network, data, step, steps, seed)) for seed in range(cores())]
     for learner in learners:
