@@ -65,7 +65,7 @@ class Judge:
         # «Вознаграждение Брокера»: an ordinary word alone has only its capital against it, so the model must agree.
         # So must it about a make or a drug that everyone knows.
         is_usual = (word.common and word.score < _SELDOM_A_NAME) or any(public_kinds(word.text))
-        is_ordinary = is_usual and not word.named and rule in ("ner", "neighbour", "shape")
+        is_ordinary = is_usual and not (word.named or word.surname_shaped) and rule in ("ner", "neighbour", "shape")
         span = tokens.start[index], tokens.end[index]
         if (
             is_ordinary
